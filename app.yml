@@ -1,0 +1,17 @@
+# The GitHub App manifest. `bot serve` registers the App from it.
+name: Branchwise
+description: Works out how a repository branches, merges and releases, and asks a maintainer to confirm it.
+url: https://github.com/branchwise/branchwise
+public: false
+
+# installation and installation_repositories always arrive; listing them gets the manifest rejected.
+default_events:
+  - issues
+  - issue_comment
+  - repository
+
+default_permissions:
+  issues: write
+  contents: read
+  pull_requests: read
+  metadata: read

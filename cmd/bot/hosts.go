@@ -1,0 +1,14 @@
+package main
+
+import "github.com/branchwise/branchwise/internal/ghhost"
+
+// hostFlags select the GitHub to talk to. Any one of them implies the others.
+type hostFlags struct {
+	GitHubAPIURL     string `name:"github-api-url" env:"GITHUB_API_URL" placeholder:"URL" help:"GitHub's REST API, for an Enterprise host."`
+	GitHubGraphQLURL string `name:"github-graphql-url" env:"GITHUB_GRAPHQL_URL" placeholder:"URL" help:"GitHub's GraphQL API, for an Enterprise host."`
+	GitHubServerURL  string `name:"github-server-url" env:"GITHUB_SERVER_URL" placeholder:"URL" help:"GitHub's web address, for an Enterprise host."`
+}
+
+func (f hostFlags) host() (ghhost.Host, error) {
+	return ghhost.Resolve(ghhost.Host{API: f.GitHubAPIURL, GraphQL: f.GitHubGraphQLURL, Web: f.GitHubServerURL})
+}

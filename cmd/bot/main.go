@@ -1,0 +1,42 @@
+// Command bot is Branchwise: the GitHub App and its command-line tools.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type commandLine struct {
+	// serve
+
+	// demo
+
+	// detect
+
+	// init
+
+	// config, check, mcp
+
+	// audit
+
+	// report
+
+	// doctor
+
+	// others
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	parsed := kong.Parse(&commandLine{},
+		kong.Name("bot"),
+		kong.Description("Branchwise works out how a repository branches, merges and releases, and hands the confirmed answer to people, agents and tools."),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	parsed.FatalIfErrorf(parsed.Run())
+}

@@ -1,0 +1,92 @@
+// Package detect works out a repository's workflow from a snapshot. It is pure:
+// no network, database or clock.
+package detect
+
+import (
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+// The lower edges of the confidence bands.
+const (
+	Confident = 0.70
+	Likely    = 0.40
+)
+
+// Result is a detection. It is printed by `bot detect --json` and stored with
+// each proposal, so its JSON names are a format.
+//
+// Sentences are inline Markdown in which all outside text sits in code spans.
+type Result struct {
+	Workflow   workflow.Name `json:"workflow"` // Unclear under Confident
+	Confidence float64       `json:"confidence"`
+	Candidates []Candidate   `json:"candidates"` // best first; never empty
+	Evidence   []string      `json:"evidence"`   // for the first candidate
+	Doubts     []string      `json:"doubts"`     // against it
+	Warnings   []string      `json:"warnings"`
+	Migration  *Migration    `json:"migration"`
+
+	// Reading belongs to the first candidate, and Readings to each of the five.
+	Reading
+	Readings map[workflow.Name]Reading `json:"readings"`
+
+	Fresh    bool `json:"fresh"` // under 10 commits
+	Fork     bool `json:"fork"`
+	Imported bool `json:"imported"`
+	Monorepo bool `json:"monorepo"`
+	Complex  bool `json:"complex"`
+	// Suggestion is a workflow to start with, for a fresh repository with one branch.
+	Suggestion workflow.Name `json:"suggestion,omitempty"`
+
+	Habits  Habits             `json:"habits"`
+	Pack    string             `json:"pack"`
+	Signals map[string]float64 `json:"signals"` // one that could not be measured is absent
+}
+
+// Candidate is a workflow and how likely it is.
+type Candidate struct {
+	Workflow   workflow.Name `json:"workflow"`
+	Confidence float64       `json:"confidence"`
+}
+
+// Migration is a recent change of workflow, with a sentence on each period.
+type Migration struct {
+	From   workflow.Name `json:"from"`
+	To     workflow.Name `json:"to"`
+	Before string        `json:"before"`
+	Lately string        `json:"lately"`
+}
+
+// Reading is the repository understood as one workflow.
+type Reading struct {
+	Conventions vcsconfig.Conventions `json:"conventions"`
+	// Support is keyed by a convention's JSON name; one that is no tally has none.
+	Support map[string]Support `json:"support"`
+	Flow    []Step             `json:"flow"`
+}
+
+// Support is how often a convention was followed: "41 of 44 pull requests".
+type Support struct {
+	Count int    `json:"count"`
+	Total int    `json:"total"`
+	Of    string `json:"of"` // what was counted, in the plural
+}
+
+// Step is one arrow in the diagram of a repository's flow. From and To are
+// plain text: a branch, a pattern such as "feature/*", or words such as "topic branches".
+type Step struct {
+	From  string `json:"from"`
+	To    string `json:"to"`
+	Label string `json:"label"` // "41 pull requests"; may be empty
+}
+
+// Habits is what history suggests as answers to the dialogue's questions. Zero is unknown.
+type Habits struct {
+	People              int     `json:"people"`
+	DaysBetweenReleases float64 `json:"days_between_releases"`
+	Tests               bool    `json:"tests"`
+	MaintainedVersions  int     `json:"maintained_versions"`
+}
+
+// Best is the first candidate, however unlikely.
+func (r Result) Best() workflow.Name { return r.Candidates[0].Workflow }

@@ -1,0 +1,32 @@
+// Package mdtext keeps outside text inert in GitHub's Markdown.
+package mdtext
+
+import "strings"
+
+// Code wraps text in a code span that it cannot break out of, where it makes
+// no mention, reference, link or markup. Runs of white space become one space.
+func Code(text string) string {
+	text = strings.Join(strings.Fields(text), " ")
+	if text == "" {
+		return ""
+	}
+	fence := Fence(text, 1)
+	if text[0] == '`' || text[len(text)-1] == '`' {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+// Fence returns at least atLeast backticks, and more than any run of them in text.
+func Fence(text string, atLeast int) string {
+	run := 0
+	for _, r := range text {
+		if r != '`' {
+			run = 0
+			continue
+		}
+		run++
+		atLeast = max(atLeast, run+1)
+	}
+	return strings.Repeat("`", atLeast)
+}

@@ -1,0 +1,91 @@
+// Package snapshot holds the plain facts about a repository that detection works on.
+// The API reader and the clone reader fill the same struct.
+package snapshot
+
+import "time"
+
+// Snapshot is what was read of one repository. A fact that could not be read is
+// nil, zero or named in Gaps: it is unknown, not false.
+type Snapshot struct {
+	Name          string // owner/name, or the folder's name; for display only
+	DefaultBranch string // empty for a repository with no commits
+	CommitCount   int    // on the default branch; a lower bound once it is large
+	Fork          *bool
+	CreatedAt     time.Time // when the hosted repository was made
+
+	Branches []Branch
+	Tags     []Tag
+	// Commits is the recent history of the branches with HistoryRead, by id.
+	// A parent that is absent was not read.
+	Commits map[string]Commit
+	// Pulls are merged pull requests, newest merge first. A clone has none.
+	Pulls     []Pull
+	PullsRead bool
+	// Paths are the default branch's files near the root, package manifests included.
+	Paths []string
+	// MergeMethods are those the repository allows: merge, squash, rebase.
+	MergeMethods []string
+
+	Gaps []Gap
+}
+
+// Branch is a branch by its short name, with no remote prefix.
+type Branch struct {
+	Name        string
+	Tip         string
+	CommittedAt time.Time
+	HistoryRead bool
+	// Distance is measured from the default branch, where the reader could.
+	Distance *Distance
+}
+
+// Distance counts the commits that only one of two branches has.
+type Distance struct{ Ahead, Behind int }
+
+// Tag is a tag, peeled to its commit.
+type Tag struct {
+	Name        string
+	Commit      string
+	CommittedAt time.Time
+}
+
+// Commit is one commit.
+type Commit struct {
+	ID          string
+	Parents     []string
+	Message     string
+	Author      Person
+	Committer   Person
+	AuthoredAt  time.Time
+	CommittedAt time.Time
+}
+
+// Person is an author or committer. Bot is set only when GitHub says so.
+type Person struct {
+	Name  string
+	Email string
+	Bot   bool
+}
+
+// Pull is a merged pull request.
+type Pull struct {
+	Number        int
+	Title         string
+	Author        Person
+	Base          string
+	Head          string
+	FromFork      bool
+	CommitCount   int
+	FirstCommitAt time.Time
+	CreatedAt     time.Time
+	MergedAt      time.Time
+	MergeCommit   *Commit
+}
+
+// Gap is something that the reader could not read.
+type Gap struct {
+	// Note tells a person what is missing and how to get it.
+	Note string
+	// Blinding means that no confident answer can come from what is left.
+	Blinding bool
+}
