@@ -1,0 +1,65 @@
+package githistory
+
+import (
+	"errors"
+
+	"github.com/go-git/go-billy/v5"
+	"github.com/go-git/go-billy/v5/osfs"
+	"github.com/go-git/go-git/v5"
+	"github.com/go-git/go-git/v5/config"
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/cache"
+	"github.com/go-git/go-git/v5/storage/filesystem"
+	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
+
+	"github.com/branchwise/branchwise/internal/githistory/gitdir"
+)
+
+// ErrNotARepository means that neither a folder nor any above it holds Git history.
+var ErrNotARepository = gitdir.ErrNotARepository
+
+// Open opens the repository that holds path, for reading. Unlike git.PlainOpen it copes
+// with subfolders of bare repositories, borrowed objects, sparse checkouts and partial clones.
+func Open(path string) (*git.Repository, error) {
+	dir, err := gitdir.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if dir.SHA256() {
+		return nil, errors.New(path + " uses SHA-256 object names, which only detection supports")
+	}
+	files := dotgit.NewRepositoryFilesystem(osfs.New(dir.Private), osfs.New(dir.Common))
+	var worktree billy.Filesystem
+	if dir.Worktree != "" {
+		worktree = osfs.New(dir.Worktree)
+	}
+	return git.Open(&storage{filesystem.NewStorage(files, cache.NewObjectLRUDefault()), dir}, worktree)
+}
+
+// storage is go-git's, with objects read through gitdir.
+type storage struct {
+	*filesystem.Storage
+	dir *gitdir.Dir
+}
+
+// Config hides the extensions: go-git refuses them all, and gitdir has refused those that matter.
+func (s *storage) Config() (*config.Config, error) {
+	c, err := s.Storage.Config()
+	if err == nil {
+		c.Raw.RemoveSection("extensions")
+	}
+	return c, err
+}
+
+func (s *storage) EncodedObject(want plumbing.ObjectType, hash plumbing.Hash) (plumbing.EncodedObject, error) {
+	kind, data, err := s.dir.Object(hash.String())
+	if errors.Is(err, plumbing.ErrObjectNotFound) || err == nil && want != plumbing.AnyObject && want != kind {
+		return nil, plumbing.ErrObjectNotFound // go-git compares with ==
+	} else if err != nil {
+		return nil, err
+	}
+	object := &plumbing.MemoryObject{}
+	object.SetType(kind)
+	_, err = object.Write(data)
+	return object, err
+}

@@ -1,0 +1,110 @@
+package gitdata
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/branchwise/branchwise/internal/githistory/gitdir"
+)
+
+// Entry is a file or folder.
+type Entry = gitdir.Entry
+
+// File reads a file at ref, which is anything that Resolve takes.
+func (r *Repo) File(ref, file string) (content []byte, ok bool) {
+	c := r.Resolve(ref)
+	if c == nil {
+		return nil, false
+	}
+	if overlaid := r.overlaid(c.ID); overlaid != nil {
+		if text, ok := overlaid.files[file]; ok {
+			return []byte(text), true
+		}
+	}
+	entry := r.storedEntry(c.Tree, file)
+	if entry.Kind != plumbing.BlobObject {
+		return nil, false
+	}
+	_, content, err := r.dir.Object(entry.ID)
+	return slices.Clone(content), err == nil
+}
+
+// List lists a folder at ref in name order; "" is the root. It is empty if there is no such folder.
+func (r *Repo) List(ref, folder string) []Entry {
+	c := r.Resolve(ref)
+	if c == nil {
+		return nil
+	}
+	entries := map[string]Entry{}
+	if tree := r.storedEntry(c.Tree, folder); tree.Kind == plumbing.TreeObject {
+		stored, _ := r.dir.Tree(tree.ID)
+		for _, entry := range stored {
+			entries[entry.Name] = entry
+		}
+	}
+	if overlaid := r.overlaid(c.ID); overlaid != nil {
+		for file, text := range overlaid.files {
+			rest, inside := strings.CutPrefix("/"+file, strings.TrimSuffix("/"+folder, "/")+"/")
+			if name, _, deeper := strings.Cut(rest, "/"); inside && deeper {
+				entries[name] = Entry{Name: name, Kind: plumbing.TreeObject, ID: hashOf(plumbing.TreeObject, c.ID+path.Join(folder, name))}
+			} else if inside {
+				entries[name] = Entry{Name: name, Kind: plumbing.BlobObject, ID: hashOf(plumbing.BlobObject, text)}
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(entries), func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// LastChange is when a file last changed on the first-parent line of ref; zero if it is absent.
+func (r *Repo) LastChange(ref, file string) time.Time {
+	var changed time.Time
+	c := r.Resolve(ref)
+	for now := r.blobID(c, file); now != "" && r.blobID(c, file) == now; c = r.firstParent(c) {
+		changed = c.CommittedAt
+	}
+	return changed
+}
+
+func (r *Repo) firstParent(c *Commit) *Commit {
+	if len(c.Parents) == 0 {
+		return nil
+	}
+	return r.Lookup(c.Parents[0])
+}
+
+func (r *Repo) blobID(c *Commit, file string) string {
+	if c == nil {
+		return ""
+	}
+	if overlaid := r.overlaid(c.ID); overlaid != nil {
+		if text, ok := overlaid.files[file]; ok {
+			return hashOf(plumbing.BlobObject, text)
+		}
+	}
+	return r.storedEntry(c.Tree, file).ID
+}
+
+func (r *Repo) storedEntry(tree, file string) Entry {
+	entry := Entry{ID: tree, Kind: plumbing.TreeObject}
+	for name := range strings.FieldsFuncSeq(file, func(c rune) bool { return c == '/' }) {
+		if entry.Kind != plumbing.TreeObject {
+			return Entry{}
+		}
+		entries, _ := r.dir.Tree(entry.ID)
+		i := slices.IndexFunc(entries, func(e Entry) bool { return e.Name == name })
+		if i < 0 {
+			return Entry{}
+		}
+		entry = entries[i]
+	}
+	return entry
+}
+
+func hashOf(kind plumbing.ObjectType, text string) string {
+	return plumbing.ComputeHash(kind, []byte(text)).String()
+}

@@ -1,0 +1,31 @@
+// Package graph answers GitHub's GraphQL API for the stand-in, over the part of
+// the schema that concerns history and issue edits.
+package graph
+
+import (
+	"time"
+
+	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
+)
+
+// Repository is what can be asked about one repository.
+type Repository struct {
+	ID                                 int64
+	NodeID, Owner, Name                string
+	Private, Fork, Archived, HasIssues bool
+	CreatedAt                          time.Time
+	Git                                *gitdata.Repo
+	// MergeMethods are those allowed: merge, squash, rebase. With none, all three
+	// settings read false, as they may for an App without write access.
+	MergeMethods []string
+	// IssueEdits gives the revisions of an issue's body, oldest (the original) first.
+	IssueEdits func(number int) (edits []Edit, ok bool)
+}
+
+// Edit is an issue's whole body after one edit.
+type Edit struct {
+	At     time.Time
+	Editor string
+	Bot    bool
+	Body   string
+}

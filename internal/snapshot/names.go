@@ -1,0 +1,115 @@
+package snapshot
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Kind is what a branch's name suggests. It says which branches are worth reading;
+// only their history says what they are.
+type Kind int
+
+// The kinds of branch name.
+const (
+	Topic       Kind = iota // anything else
+	Mainline                // main, master, trunk
+	Integration             // develop, next, unstable
+	Production              // production, stable, live, release
+	Environment             // staging, qa, deploy/eu
+	Version                 // 2.x, release/1.4, stable33, REL_18_STABLE, hotfix/1.0.1
+	Automation              // dependabot/…, gh-pages, backports and merge queues
+)
+
+// LongLived reports whether such a name is usually given to a branch that stays.
+func (k Kind) LongLived() bool { return k != Topic && k != Automation }
+
+// wellKnown gives the usual names of each kind, the most usual first.
+var wellKnown = map[Kind][]string{
+	Mainline:    {"main", "master", "trunk", "mainline"},
+	Integration: {"develop", "dev", "development", "next", "devel", "unstable", "beta", "canary", "integration", "nightly", "edge", "alpha", "experimental"},
+	Production:  {"production", "prod", "stable", "release", "live", "releases", "released", "latest", "prd", "published", "mainnet", "maintenance", "maint"},
+	Environment: {
+		"staging", "stage", "qa", "uat", "test", "testing", "preprod", "pre-production", "preproduction", "pre-prod", "stg",
+		"acceptance", "sandbox", "preview", "demo", "release-candidate", "rc", "prerelease", "pre-release", "testnet", "deploy", "sit",
+	},
+}
+
+var kindByName = func() map[string]Kind {
+	kinds := map[string]Kind{}
+	for kind, names := range wellKnown {
+		for _, name := range names {
+			kinds[name] = kind
+		}
+	}
+	return kinds
+}()
+
+var (
+	automationPrefixes = []string{
+		"dependabot/", "renovate/", "gh-readonly-queue/", "gh-pages", "release-please", "changeset-release/", "backport", "cherry-pick",
+		"mergify/", "snyk-", "greenkeeper/", "depfu/", "pre-commit-ci", "revert-", "l10n_", "weblate", "whitesource", "imgbot", "automated", "update/",
+	}
+	topicWords = []string{"feature", "features", "feat", "fix", "fixes", "bugfix", "bug", "chore", "docs", "doc", "bump", "update", "upgrade", "prepare", "prep", "issue", "pr", "wip", "revert", "refactor", "ci", "test", "add"}
+	// lineWords stand beside a number in the name of a release line.
+	lineWords = []string{
+		"release", "releases", "rel", "stable", "maintenance", "maint", "support", "hotfix", "lts", "ltm", "series", "branch", "version",
+		"v", "x", "dev", "develop", "main", "master", "next", "rc", "beta", "alpha", "patch", "r",
+	}
+	releaseWords = []string{"release", "releases", "rel", "stable", "maintenance", "maint", "support", "lts", "series"}
+)
+
+// WellKnownBranches lists the names to ask for when there are too many branches to list.
+func WellKnownBranches() []string {
+	const perKind = 7
+	var names []string
+	for _, kind := range []Kind{Mainline, Integration, Production, Environment} {
+		names = append(names, wellKnown[kind][:min(perKind, len(wellKnown[kind]))]...)
+	}
+	return names
+}
+
+// KindOf classifies a branch by its name alone, whatever its letter case.
+func KindOf(branch string) Kind {
+	name := strings.ToLower(branch)
+	if kind, ok := kindByName[name]; ok {
+		return kind
+	}
+	if slices.ContainsFunc(automationPrefixes, func(p string) bool { return strings.HasPrefix(name, p) }) {
+		return Automation
+	}
+	if isVersion(name) {
+		return Version
+	}
+	if i := strings.IndexAny(name, "/-_"); i > 0 {
+		switch prefix, rest := name[:i], name[i+1:]; prefix {
+		case "env", "envs", "environment", "deploy", "deployment", "release":
+			if kind := kindByName[rest]; kind == Production {
+				return Production
+			} else if kind != Topic || name[i] == '/' && prefix != "release" {
+				return Environment
+			}
+		}
+	}
+	return Topic
+}
+
+func isVersion(name string) bool {
+	if !strings.ContainsFunc(name, unicode.IsDigit) {
+		return false
+	}
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+	others := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return slices.Contains(lineWords, w) })
+	dotted := strings.Contains(name, ".")
+	switch {
+	case len(words) == 0:
+		return dotted || len(name) <= 2 // 16.0, but not the ticket 1234
+	case len(others) == 0:
+		// patch-1 and dev97 are topics.
+		return dotted || !slices.Contains([]string{"patch", "dev", "hotfix", "branch"}, words[0]) || len(words) > 1
+	case len(others) > 1 || slices.Contains(topicWords, others[0]):
+		return false
+	}
+	// One other word can be the product's name: release/vault-1.21.x, tokio-1.51.x, flatpak-1.18.
+	return slices.Contains(releaseWords, words[0]) || dotted && !strings.Contains(name, "/")
+}
