@@ -1,0 +1,71 @@
+package comment
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/branchwise/branchwise/internal/detect"
+	"github.com/branchwise/branchwise/internal/dialogue"
+)
+
+const (
+	maxArrows = 12
+	maxLabel  = 60
+)
+
+// sheet shows the diagram, then the conventions, which say the same in words.
+func (p *page) sheet(sheet *dialogue.Sheet, title string) {
+	if sheet == nil {
+		return
+	}
+	if len(sheet.Flow) > 0 {
+		p.fenced("mermaid", diagram(sheet.Flow))
+	}
+	p.list(title, sheet.Lines)
+}
+
+// diagram is a Mermaid flowchart in which outside text appears only in quoted labels.
+func diagram(flow []detect.Step) string {
+	lines, ids := []string{"flowchart LR"}, map[string]string{}
+	node := func(name string) string {
+		if id, ok := ids[name]; ok {
+			return id
+		}
+		ids[name] = fmt.Sprintf("n%d", len(ids))
+		return ids[name] + "([" + label(name) + "])"
+	}
+	for _, step := range flow[:min(len(flow), maxArrows)] {
+		arrow := "-->"
+		if step.Label != "" {
+			arrow += "|" + label(step.Label) + "|"
+		}
+		lines = append(lines, fmt.Sprintf("  %s %s %s", node(step.From), arrow, node(step.To)))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// label quotes text for Mermaid, which reads Markdown, HTML, icons and formulas
+// in labels. All that is not plainly harmless becomes a character code.
+func label(text string) string {
+	runes := []rune(dialogue.Shortened(text, maxLabel))
+	var quoted strings.Builder
+	for i, r := range runes {
+		inner := i > 0 && i < len(runes)-1
+		switch {
+		case unicode.IsLetter(r) && r < 0xfb00, unicode.IsDigit(r), r == '/':
+		case inner && (r == ' ' || r == ','):
+		case inner && (r == '.' || r == '-') && unicode.IsDigit(runes[i+1]):
+		case inner && r == '-' && unicode.IsLetter(runes[i+1]):
+		case r == '*' && i > 0 && strings.Count(text, "*") == 1:
+		default:
+			fmt.Fprintf(&quoted, "#%d;", r)
+			continue
+		}
+		quoted.WriteRune(r)
+	}
+	if quoted.Len() == 0 {
+		return `" "`
+	}
+	return `"` + quoted.String() + `"`
+}

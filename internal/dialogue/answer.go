@@ -1,0 +1,174 @@
+package dialogue
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/branchwise/branchwise/internal/detect"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+// record is a whole answer, as opposed to the correction of one convention.
+type record struct {
+	Config  vcsconfig.Config `json:"config"`
+	Reading detect.Reading   `json:"reading,omitzero"` // where its conventions came from
+	Moment  moment           `json:"moment"`
+	Source  string           `json:"source,omitempty"` // who ticked which box on which screen
+	// First marks the first answer, which also takes the corrections made before it.
+	First bool `json:"first,omitempty"`
+
+	proposal int  // the detection in view
+	judges   bool // whether the answer is a verdict on it
+}
+
+// choice is the answer that names a workflow. The conventions are those of the
+// repository read as that workflow, so that they cannot contradict it.
+func (s State) choice(c screen, w workflow.Name, method vcsconfig.Method, details string) record {
+	if c.Company {
+		details = strings.TrimSpace("Git runs on a company server. " + details)
+	}
+	given := s.systemChoice(c, vcsconfig.Git, details)
+	config := &given.Config
+	config.Workflow, config.DetectionMethod = w, method
+	p := s.proposal(c.Proposal)
+	if p == nil {
+		return given
+	}
+	config.Cache = vcsconfig.Cache{DetectedAt: p.At, ValidUntil: p.At.Add(Validity)}
+	config.ConfidenceScore = confidenceIn(p.Result, w)
+	if w == p.Result.Best() && proposes(&p.Result) {
+		config.DetectionEvidence = append(config.DetectionEvidence, p.Result.Evidence...)
+	}
+	given.Reading = readAs(p.Result, w)
+	config.Conventions = given.Reading.Conventions
+	return given
+}
+
+// systemChoice is the answer that names a version control system, which history has no say in.
+func (s State) systemChoice(c screen, system vcsconfig.System, details string) record {
+	w := workflow.Custom
+	if system == vcsconfig.NoSystem {
+		w = workflow.None
+	}
+	return record{proposal: c.Proposal, judges: true, Config: vcsconfig.Config{
+		Type: system, Workflow: w, Details: details, DetectionMethod: vcsconfig.UserSelected, DetectionEvidence: []string{},
+	}}
+}
+
+// renewal is the answer that a config is still right.
+func (s State) renewal(c screen) record {
+	given := record{Config: *s.subject(c), proposal: c.Proposal, judges: c.Step != Known}
+	if c.Subject == edition(*s.Config) {
+		given.Reading = s.Answer.Reading
+	}
+	return given
+}
+
+func confidenceIn(r detect.Result, w workflow.Name) float64 {
+	for _, candidate := range r.Candidates {
+		if candidate.Workflow == w {
+			return candidate.Confidence
+		}
+	}
+	return 0
+}
+
+func readAs(r detect.Result, w workflow.Name) detect.Reading {
+	if w == r.Best() {
+		return r.Reading
+	}
+	if reading, ok := r.Readings[w]; ok {
+		return reading
+	}
+	// Only the team's words can say what its branches are for; its style is still known.
+	style := r.Conventions
+	style.WorkBranch, style.ProductionBranch, style.HotfixBase, style.ReleaseBranches, style.Environments = "", "", "", nil, nil
+	return detect.Reading{Conventions: style, Support: r.Support}
+}
+
+// answered takes a person's whole answer.
+func (s *State) answered(given record, by string, at moment) *Answer {
+	defer s.finish(at)
+	if s.Answer != nil && given.Source != "" && given.Source == s.Answer.Source {
+		// A repeat changes nothing, but it still outranks what came before it.
+		if s.Answer.Moment.before(at) {
+			repeated := *s.Answer
+			repeated.Moment = at
+			s.Answer = &repeated
+		}
+		return nil
+	}
+	given.Moment, given.First = at, s.Answer == nil
+	given.Config.ConfirmedBy, given.Config.ConfirmedAt = by, at.At
+	answer := &Answer{Config: given.Config}
+	if given.judges {
+		answer.Proposal = s.proposal(given.proposal).result()
+	}
+	if s.adopt(given) {
+		answer.Config = *s.Config
+		answer.Config.ConfirmedBy, answer.Config.ConfirmedAt = by, at.At
+		s.issued()
+	}
+	return answer
+}
+
+// adopt makes an answer the one that stands, unless a later one does.
+func (s *State) adopt(given record) bool {
+	if s.Answer != nil && given.Moment.before(s.Answer.Moment) {
+		return false
+	}
+	if !given.First {
+		s.Corrections = without(s.Corrections, func(c correction) bool { return !c.At.After(given.Moment.At) })
+	}
+	if old := s.Config; old != nil && (old.Workflow != given.Config.Workflow || old.Conventions.WorkBranch != given.Config.Conventions.WorkBranch) {
+		s.Heard = nil
+	}
+	s.Answer = &given
+	s.compose()
+	s.Baseline = given.proposal
+	if seen := s.proposal(given.proposal).result(); proposes(seen) && !agrees(*s.Config, *seen) {
+		s.hear(*seen)
+	}
+	return true
+}
+
+// compose works out the config from the answer and its corrections.
+func (s *State) compose() {
+	config := corrected(s.Answer.Config, s.Corrections)
+	if s.Config != nil && edition(*s.Config) != edition(config) {
+		s.Earlier = pushed(s.Earlier, *s.Config, keptAnswers)
+	}
+	s.Config = &config
+}
+
+// issued notes that the config came from this dialogue: a file that repeats it
+// is no news, and a pull request that was asked for must follow it.
+func (s *State) issued() {
+	s.Given = pushed(s.Given, edition(*s.Config), keptDigests)
+	if s.PullRequest != nil {
+		s.WantsPullRequest = true
+	}
+}
+
+// subject is the config that stood when a screen was shown, if it is still known.
+func (s State) subject(c screen) *vcsconfig.Config {
+	if s.Config != nil && edition(*s.Config) == c.Subject {
+		return s.Config
+	}
+	i := slices.IndexFunc(s.Earlier, func(old vcsconfig.Config) bool { return edition(old) == c.Subject })
+	if i < 0 {
+		return nil
+	}
+	return &s.Earlier[i]
+}
+
+// substance identifies what a config says, and edition also when it was said.
+func substance(c vcsconfig.Config) string {
+	return digest(c.Type, c.Workflow, c.Details, c.Conventions, c.Adaptations)
+}
+
+func edition(c vcsconfig.Config) string {
+	return fmt.Sprintf("%s@%d", substance(c), c.ConfirmedAt.Unix())
+}

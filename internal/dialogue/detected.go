@@ -1,0 +1,84 @@
+package dialogue
+
+import (
+	"slices"
+	"time"
+
+	"github.com/branchwise/branchwise/internal/detect"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+func (s *State) detected(result detect.Result, at time.Time) {
+	s.Proposals = slices.Concat(s.Proposals, []proposal{{Number: s.latest() + 1, At: at, Result: result}})
+	if s.Config != nil && s.Baseline == 0 {
+		s.Baseline = s.latest()
+	}
+	switch {
+	case s.WantsDetection, s.Config == nil && !s.Started():
+		s.WantsDetection, s.Open = false, true
+		s.show(s.top())
+	case s.Config == nil:
+		s.refreshProposal(result)
+	default:
+		s.watchDrift(result)
+	}
+}
+
+// refreshProposal replaces a first screen that has become wrong. It leaves
+// alone a closed issue, and a person who is part of the way through.
+func (s *State) refreshProposal(now detect.Result) {
+	showing := s.showing()
+	if !s.Open || len(showing.Trail) > 0 || showing.Step != s.topStep(showing.Proposal) {
+		return
+	}
+	if shown := s.proposal(showing.Proposal).result(); shown == nil || gist(*shown) != gist(now) {
+		s.show(s.top())
+	}
+}
+
+// gist is what a detection proposes, without the counts that change with every push.
+func gist(r detect.Result) string {
+	if !proposes(&r) {
+		return digest(r.Fresh, r.Suggestion)
+	}
+	return digest(r.Best(), r.Confidence >= detect.Confident, r.Conventions, r.Migration != nil)
+}
+
+func proposes(r *detect.Result) bool { return r != nil && r.Confidence >= detect.Likely }
+
+// watchDrift speaks up, once, when history has left both what was seen at
+// confirmation and the confirmed answer.
+func (s *State) watchDrift(now detect.Result) {
+	agreed, showing := agrees(*s.Config, now), s.showing()
+	if s.Open && showing.Step == Drift && agreed {
+		s.Open = false
+		return
+	}
+	if s.Open || agreed || s.Config.Type != vcsconfig.Git || slices.Contains(s.Heard, reading(now)) {
+		return
+	}
+	if pendingDrifted(s.proposal(s.Baseline).Result, now) {
+		s.hear(now)
+		s.Open = true
+		s.show(screen{Step: Drift, Proposal: s.latest()})
+	}
+}
+
+// agrees reports whether a detection has no quarrel with a config. A custom
+// workflow cannot be detected, so there only the work branch counts.
+func agrees(c vcsconfig.Config, r detect.Result) bool {
+	work := c.Conventions.WorkBranch
+	if c.Workflow == workflow.Custom {
+		return work == r.Conventions.WorkBranch
+	}
+	return c.Workflow == r.Best() && (work == "" || work == r.Conventions.WorkBranch)
+}
+
+func reading(r detect.Result) string { return digest(r.Best(), r.Conventions.WorkBranch) }
+
+func (s *State) hear(r detect.Result) {
+	if !slices.Contains(s.Heard, reading(r)) {
+		s.Heard = pushed(s.Heard, reading(r), keptDigests)
+	}
+}

@@ -1,0 +1,81 @@
+package dialogue
+
+import (
+	"time"
+
+	"github.com/branchwise/branchwise/internal/detect"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+)
+
+// Event is something that happened to a dialogue. Events may arrive twice and in any order.
+type Event interface{ stamp() Stamp }
+
+// Stamp identifies and dates an event.
+type Stamp struct {
+	ID string // equal for two deliveries of one event; an empty one is never taken for a repeat
+	By string
+	At time.Time // orders the answers, to the second; it must not lie in the future
+}
+
+func (s Stamp) stamp() Stamp { return s }
+
+// Detected is a finished detection. Apply one before a command while Latest
+// is nil, or the answer will have no conventions.
+type Detected struct {
+	Stamp
+	Result detect.Result
+}
+
+// Chose is the boxes that stand ticked on a screen after an edit by someone who may answer.
+type Chose struct {
+	Stamp
+	Screen  string
+	Options []string
+}
+
+// Commanded is a command from someone who may answer.
+type Commanded struct {
+	Stamp
+	Command  Command
+	Branches map[string]bool // which of Command.Branches exist
+}
+
+// FileRead is the repository's own valid vcs-config.yml. At is when it last changed.
+type FileRead struct {
+	Stamp
+	Config vcsconfig.Config
+}
+
+// Closed is a person closing the issue.
+type Closed struct{ Stamp }
+
+// Reopened is a person reopening the issue, or coming back to the dialogue in a terminal.
+type Reopened struct{ Stamp }
+
+// Published is how the pull request that was asked for turned out. With
+// neither field set, the repository already holds everything.
+type Published struct {
+	Stamp
+	URL     string
+	Problem string // plain text
+}
+
+// FoundNoHistory says that the dialogue is about a folder without Git.
+type FoundNoHistory struct {
+	Stamp
+	Hint vcsconfig.System // the system whose checkout it seems to be, if any
+}
+
+// Outcome is what an event calls for, besides showing the new state.
+type Outcome struct {
+	// Answer is set for every new answer, also for one that arrived after a later one.
+	Answer *Answer
+	// Reply tells a maintainer, in Markdown, how to fix a mistaken command.
+	Reply string
+}
+
+// Answer is a config as somebody gave it.
+type Answer struct {
+	Config   vcsconfig.Config
+	Proposal *detect.Result // the detection that it judged, if any
+}

@@ -1,0 +1,60 @@
+package dialogue
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+)
+
+// FileAgrees reports whether the vcs-config.yml last read says what the config says.
+func (s State) FileAgrees() bool {
+	return s.Config != nil && strings.HasPrefix(s.File, substance(*s.Config))
+}
+
+func (s *State) fileRead(stamp Stamp, config vcsconfig.Config) *Answer {
+	if edition(config) == s.File {
+		return nil
+	}
+	s.File = edition(config)
+	if slices.Contains(s.Given, s.File) {
+		return nil // as old as the answer that it repeats, which has been weighed already
+	}
+	unanswered, at := s.Config == nil, moment{At: stamp.At}
+	given := record{Config: s.attributed(config, stamp), Moment: at, proposal: s.latest()}
+	if latest := s.Latest(); latest != nil {
+		given.Reading = readAs(*latest, config.Workflow)
+	}
+	if s.adopt(given) && (unanswered || !at.before(s.Moved)) {
+		s.Open = false
+	}
+	return &Answer{Config: given.Config}
+}
+
+// attributed keeps a file's account of itself truthful. An edit by hand leaves
+// in place the name, date and method of the answer that it changes.
+func (s State) attributed(config vcsconfig.Config, edit Stamp) vcsconfig.Config {
+	for _, old := range s.configs() {
+		if !old.ConfirmedAt.Equal(config.ConfirmedAt) || substance(old) == substance(config) {
+			continue
+		}
+		config.ConfirmedBy, config.ConfirmedAt = edit.By, edit.At
+		if old.Workflow != config.Workflow {
+			config.DetectionMethod, config.ConfidenceScore, config.DetectionEvidence = vcsconfig.UserSelected, 0, []string{}
+		} else if config.DetectionMethod == vcsconfig.AutoDetected {
+			config.DetectionMethod = vcsconfig.Hybrid
+		}
+		break
+	}
+	return config
+}
+
+// configs lists the config that stands and those before it, newest first.
+func (s State) configs() []vcsconfig.Config {
+	if s.Config == nil {
+		return nil
+	}
+	all := slices.Concat(s.Earlier, []vcsconfig.Config{*s.Config})
+	slices.Reverse(all)
+	return all
+}

@@ -1,0 +1,147 @@
+package dialogue
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Step is a kind of screen.
+type Step string
+
+// The steps of the dialogue.
+const (
+	Proposal       Step = "proposal"
+	Menu           Step = "menu"
+	Team           Step = "team"
+	Releases       Step = "releases"
+	Tests          Step = "tests"
+	Versions       Step = "versions"
+	Recommendation Step = "recommendation"
+	Migration      Step = "migration"
+	Transition     Step = "transition"
+	Complex        Step = "complex"
+	Exceptions     Step = "exceptions"
+	Systems        Step = "systems"
+	OtherSystem    Step = "other-system"
+	Prototype      Step = "prototype"
+	Describe       Step = "describe"
+	DescribeSystem Step = "describe-system"
+	Known          Step = "known"
+	Drift          Step = "drift"
+	Detecting      Step = "detecting"
+	Done           Step = "done"
+)
+
+// screen is everything needed to show a screen again, and so to understand a
+// tick that was made on it after others have taken its place.
+type screen struct {
+	Turn     int     `json:"turn"`
+	Step     Step    `json:"step"`
+	Trail    []Step  `json:"trail,omitempty"` // the way back
+	Proposal int     `json:"proposal,omitempty"`
+	Subject  string  `json:"subject,omitempty"` // the edition of the config that stood
+	Profile  profile `json:"profile,omitzero"`
+	Company  bool    `json:"company,omitempty"` // Git runs on a company server
+	Notice   notice  `json:"notice,omitempty"`
+	// Seal ties the token to what was shown, so that it means nothing to another dialogue.
+	Seal string `json:"seal"`
+}
+
+// notice is a remark at the top of a screen.
+type notice string
+
+const (
+	severalTicks notice = "several-ticks"
+	staleTick    notice = "stale-tick"
+	unknownTick  notice = "unknown-tick"
+)
+
+var notices = map[notice]string{
+	severalTicks: "More than one box was ticked, so that edit stored nothing. Please tick just one.",
+	staleTick:    "That tick was made on a version of this issue that is out of date or was edited, so it stored nothing. Please tick again.",
+	unknownTick:  "The ticked box is not one of the choices, so it stored nothing. Please tick one of these.",
+}
+
+func (c screen) token() string { return fmt.Sprintf("%d.%s.%s", c.Turn, c.Step, c.Seal) }
+
+// forward is the screen that follows. Coming round to an earlier step shortens the way back.
+func (c screen) forward(step Step) screen {
+	c.Trail = slices.Concat(c.Trail, []Step{c.Step})
+	if i := slices.Index(c.Trail, step); i >= 0 {
+		c.Trail = c.Trail[:i]
+	}
+	if step == Systems {
+		c.Company = false
+	}
+	c.Step, c.Notice = step, ""
+	return c
+}
+
+func (s State) showing() screen {
+	if !s.Started() {
+		return screen{}
+	}
+	return s.Screens[len(s.Screens)-1]
+}
+
+// show starts a new turn on the given screen, unless it is showing already.
+func (s *State) show(next screen) {
+	next.Turn, next.Seal, next.Subject = 0, "", ""
+	if s.Config != nil {
+		next.Subject = edition(*s.Config)
+	}
+	next.Seal = digest(next, s.proposal(next.Proposal))
+	if next.Seal == s.showing().Seal {
+		return
+	}
+	next.Turn = s.showing().Turn + 1
+	s.Screens = pushed(s.Screens, next, keptScreens)
+}
+
+// remark shows the current screen again under a notice.
+func (s *State) remark(n notice) {
+	if s.Started() {
+		again := s.showing()
+		again.Notice = n
+		s.show(again)
+	}
+}
+
+// top is the first screen for the latest detection.
+func (s State) top() screen {
+	if s.NoHistory {
+		return screen{Step: Systems}
+	}
+	return screen{Step: s.topStep(s.latest()), Proposal: s.latest()}
+}
+
+func (s State) topStep(number int) Step {
+	if proposes(s.proposal(number).result()) {
+		return Proposal
+	}
+	return Menu
+}
+
+// remembered finds the screen that a token names, if all that it showed is still known.
+func (s State) remembered(token string) (screen, bool) {
+	i := slices.IndexFunc(s.Screens, func(c screen) bool { return c.token() == token })
+	if i < 0 {
+		return screen{}, false
+	}
+	found := s.Screens[i]
+	lostProposal := found.Proposal != 0 && s.proposal(found.Proposal) == nil
+	lostSubject := (found.Step == Known || found.Step == Drift) && s.subject(found) == nil
+	return found, !lostProposal && !lostSubject
+}
+
+// forgetProposals drops all but the latest, the baseline and the last few shown.
+func (s *State) forgetProposals() {
+	var shown []int
+	for _, c := range slices.Backward(s.Screens) {
+		if c.Proposal != 0 && len(shown) < keptProposals && !slices.Contains(shown, c.Proposal) {
+			shown = append(shown, c.Proposal)
+		}
+	}
+	kept := slices.Concat(shown, []int{s.latest(), s.Baseline})
+	s.Proposals = without(s.Proposals, func(p proposal) bool { return !slices.Contains(kept, p.Number) })
+}

@@ -1,0 +1,111 @@
+package dialogue
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/branchwise/branchwise/internal/mdtext"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+)
+
+func (s State) doneView() View {
+	config := *s.Config
+	v := View{
+		Question: fmt.Sprintf("**Stored: %s**%s.", Title(config), Credit(config)),
+		Lines:    ownWords(config),
+		Sheet:    sheetOf(config, s.Answer.Reading, config.Conventions),
+		Options: []Option{
+			{ID: OptionPullRequest, Label: "Open a pull request that adds both"},
+			leads("change", "Change this answer", screen{Step: Known, Proposal: s.latest()}),
+		},
+	}
+	return v
+}
+
+// Credit says who confirmed a config and when, as the end of a sentence.
+func Credit(c vcsconfig.Config) string {
+	credit := ""
+	if c.ConfirmedBy != "" {
+		credit += " by " + echo(c.ConfirmedBy)
+	}
+	if !c.ConfirmedAt.IsZero() {
+		credit += " on " + c.ConfirmedAt.UTC().Format(time.DateOnly)
+	}
+	if credit == "" {
+		return ""
+	}
+	return ", confirmed" + credit
+}
+
+func ownWords(c vcsconfig.Config) []string {
+	if c.Details == "" {
+		return nil
+	}
+	return []string{"Details: " + mdtext.Code(c.Details)}
+}
+
+func (s State) knownView(c screen) View {
+	config := *s.subject(c)
+	switched, wrong, top := c.forward(Detecting), c.forward(Menu), c.forward(s.topStep(c.Proposal))
+	hint := "look at the history again"
+	if c.Proposal == 0 {
+		top = switched
+	}
+	if config.Type != vcsconfig.Git || s.NoHistory {
+		wrong = c.forward(Systems)
+	}
+	if s.NoHistory {
+		switched, top, hint = wrong, wrong, ""
+	}
+	return View{
+		Question: fmt.Sprintf("**Last time it was %s**%s. Still right?", Title(config), Credit(config)),
+		Lines:    ownWords(config),
+		Options: []Option{
+			stores("confirm", "Yes, still right", s.renewal(c)),
+			leads("changed", "No, we switched", switched).hinted(hint),
+			leads("other", "No, it was wrong", wrong).hinted("pick from a list"),
+			leads("restart", "Let me choose again", top).hinted("start from the top"),
+		},
+		Sheet: sheetOf(config, s.renewal(c).Reading, config.Conventions),
+	}
+}
+
+func (s State) driftView(c screen) View {
+	config, now := *s.subject(c), s.proposal(c.Proposal).Result
+	offered := s.choice(c, now.Best(), vcsconfig.AutoDetected, "")
+	before, after := Gist(config), Gist(offered.Config)
+	return View{
+		Question: "**The way this repository works seems to have changed.** Should the stored answer follow?",
+		Lines: []string{
+			fmt.Sprintf("**Before:** %s%s.", before, Credit(config)),
+			fmt.Sprintf("**Now:** %s (%s confident).", after, percent(now.Confidence)),
+		},
+		Options: []Option{
+			stores("confirm", "Yes, store the new way", offered),
+			stores("keep", "No, keep the stored answer", s.renewal(c)),
+			leads("changed", "We are in transition", c.forward(Transition)),
+			leads("other", "Neither is right", c.forward(Menu)),
+		},
+		Remarks:  slices.Concat([]string{"The stored answer stands until you choose, and Branchwise won't bring this change up again."}, now.Warnings),
+		Sheet:    s.draft(offered),
+		Evidence: now.Evidence,
+		Doubts:   now.Doubts,
+	}
+}
+
+// Gist is an answer in a few words.
+func Gist(c vcsconfig.Config) string {
+	if c.Conventions.WorkBranch == "" {
+		return Title(c)
+	}
+	return fmt.Sprintf("%s, with work landing on %s", Title(c), echo(c.Conventions.WorkBranch))
+}
+
+func detectingView(c screen) View {
+	c.Step, c.Trail = Known, nil
+	return View{
+		Question: "**Looking at the history again.** A fresh proposal will appear here in a moment.",
+		Options:  []Option{leads("other", "Don't wait", c.forward(Menu)).hinted("pick from a list")},
+	}
+}
