@@ -35,6 +35,8 @@ type Result struct {
 	Imported bool `json:"imported"`
 	Monorepo bool `json:"monorepo"`
 	Complex  bool `json:"complex"`
+	// Partial means that too little could be read for a confident answer; Warnings says what is missing.
+	Partial bool `json:"partial"`
 	// Suggestion is a workflow to start with, for a fresh repository with one branch.
 	Suggestion workflow.Name `json:"suggestion,omitempty"`
 

@@ -1,0 +1,46 @@
+package detect
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/branchwise/branchwise/internal/detect/history"
+)
+
+var testPath = regexp.MustCompile(`(^|/)(tests?|spec|__tests__)(/|$)|_test\.\w+$|^\.github/workflows/.*(test|ci|build|check)|^(\.travis\.yml|\.gitlab-ci\.yml|\.circleci|Jenkinsfile|tox\.ini|pytest\.ini|phpunit\.xml|(jest|vitest)\.config)`)
+
+func habits(h *history.History) Habits {
+	found := Habits{People: people(h), Tests: slices.ContainsFunc(h.Snapshot.Paths, testPath.MatchString)}
+	var gaps []time.Duration
+	var later time.Time
+	for _, release := range h.Releases {
+		if release.Suffix != "" || len(gaps) == 10 || h.Age(release.CommittedAt) > 730*history.Day {
+			continue
+		}
+		// Tags made together, as for the packages of a monorepo, are one release.
+		if gap := later.Sub(release.CommittedAt); gap > time.Hour {
+			gaps = append(gaps, gap)
+		}
+		later = release.CommittedAt
+	}
+	if len(gaps) >= 2 {
+		found.DaysBetweenReleases = max(0.1, math.Round(median(gaps).Hours()/24*10)/10)
+	}
+	if len(h.Releases) > 0 || len(maintained(h)) > 0 {
+		found.MaintainedVersions = 1 + len(maintained(h))
+	}
+	return found
+}
+
+// people counts the team: those with more than one recent change, which leaves out passers-by.
+func people(h *history.History) int {
+	changes, team := map[string]int{}, 0
+	for _, change := range h.Everyday() {
+		if changes[change.Author]++; changes[change.Author] == 2 {
+			team++
+		}
+	}
+	return max(team, min(1, len(changes)))
+}

@@ -1,0 +1,102 @@
+package history
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/branchwise/branchwise/internal/snapshot"
+)
+
+// branch is a long-lived branch with as much of its past as was read.
+type branch struct {
+	snapshot.Branch
+	role Role
+	// spine is the commits that were once the branch's tip, newest first.
+	spine   []snapshot.Commit
+	onSpine map[string]bool
+	holds   map[string]bool
+}
+
+// longLived lists the branches that are not topics, those that work usually reaches first before the others.
+func longLived(s *snapshot.Snapshot) []*branch {
+	targeted := map[string]int{}
+	for _, pull := range s.Pulls {
+		targeted[pull.Base]++
+	}
+	var branches []*branch
+	for _, b := range s.Branches {
+		role := RoleOf(b.Name)
+		if role == Topic && b.Name == s.DefaultBranch {
+			role = Mainline
+		}
+		if role != Topic || 2*targeted[b.Name] > len(s.Pulls) {
+			branches = append(branches, &branch{Branch: b, role: role, holds: ancestors(s, b.Tip)})
+		}
+	}
+	slices.SortFunc(branches, func(a, b *branch) int {
+		if rank := a.rank(s) - b.rank(s); rank != 0 {
+			return rank
+		}
+		return strings.Compare(a.Name, b.Name)
+	})
+	for _, b := range branches {
+		b.traceSpine(s, branches)
+	}
+	return branches
+}
+
+// rank decides which branch is credited with a commit that several share.
+func (b *branch) rank(s *snapshot.Snapshot) int {
+	switch {
+	case b.role == Integration || b.role == Topic:
+		return 0
+	case b.Name == s.DefaultBranch && b.role < Stable:
+		return 1
+	case b.role == Mainline:
+		return 2
+	}
+	return 2 + int(b.role)
+}
+
+func ancestors(s *snapshot.Snapshot, tip string) map[string]bool {
+	seen := map[string]bool{tip: true}
+	for queue := []string{tip}; len(queue) > 0; queue = queue[1:] {
+		for _, parent := range s.Commits[queue[0]].Parents {
+			if !seen[parent] {
+				seen[parent] = true
+				queue = append(queue, parent)
+			}
+		}
+	}
+	return seen
+}
+
+// traceSpine follows first parents, except where the branch was merged into another
+// and then fast-forwarded to that merge: its own past is then the second parent.
+func (b *branch) traceSpine(s *snapshot.Snapshot, all []*branch) {
+	b.onSpine = map[string]bool{}
+	for commit, ok := s.Commits[b.Tip]; ok && !b.onSpine[commit.ID]; {
+		b.onSpine[commit.ID] = true
+		b.spine = append(b.spine, commit)
+		if len(commit.Parents) == 0 {
+			break
+		}
+		next := commit.Parents[0]
+		if len(commit.Parents) > 1 && parseMerge(commit).source == b.Name &&
+			slices.ContainsFunc(all, func(other *branch) bool {
+				return other != b && other.holds[commit.ID] && b.rank(s) < other.rank(s) && other.role != Versioned
+			}) {
+			next = commit.Parents[1]
+		}
+		commit, ok = s.Commits[next]
+	}
+}
+
+func (h *History) branch(name string) *branch {
+	for _, b := range h.branches {
+		if b.Name == name {
+			return b
+		}
+	}
+	return nil
+}

@@ -1,0 +1,215 @@
+package history
+
+import (
+	"slices"
+	"time"
+
+	"github.com/branchwise/branchwise/internal/snapshot"
+)
+
+// Route is how a change reached its branch.
+type Route int
+
+// The routes.
+const (
+	Pushed      Route = iota // committed on the branch
+	Replayed                 // rebased or applied later: in a clone, maybe a rebase-merged pull request
+	Merged                   // a topic branch merged without a pull request
+	PullRequest              // known from the API, or from a commit message
+	Exported                 // reviewed outside GitHub and mirrored to it
+)
+
+// Merge methods.
+const (
+	MergeCommit = "merge"
+	Squash      = "squash"
+	Rebase      = "rebase"
+)
+
+// Change is one piece of work landing on a branch: a pull request, a merge or a commit.
+type Change struct {
+	Branch string
+	At     time.Time
+	Author string
+	Route  Route
+	Title  string
+	// Head is the topic branch, where its name is known.
+	Head     string
+	FromFork bool
+	// Lifetime runs from the topic's first commit to its merge. Zero is unknown.
+	Lifetime time.Duration
+	// Method is empty where the merge method cannot be told.
+	Method string
+	// Commits are those of the change that were read, without merges.
+	Commits []snapshot.Commit
+
+	robot bool
+	// landed is the commit that put the change on its branch.
+	landed string
+}
+
+// Transfer is a merge of one long-lived branch, or of a release or hotfix branch, into another.
+type Transfer struct {
+	From, To string
+	At       time.Time
+}
+
+func (h *History) collectChanges() {
+	seen := map[string]bool{}
+	var all []Change
+	for _, pull := range h.Snapshot.Pulls {
+		change := h.changeOfPull(pull)
+		seen[change.landed] = true
+		for _, commit := range change.Commits {
+			seen[commit.ID] = true
+		}
+		if h.isTransfer(pull.Head, pull.Base) && !pull.FromFork {
+			h.Transfers = append(h.Transfers, Transfer{pull.Head, pull.Base, pull.MergedAt})
+		} else {
+			all = append(all, change)
+		}
+	}
+	for _, b := range h.branches {
+		for _, commit := range b.spine {
+			if seen[commit.ID] {
+				continue
+			}
+			seen[commit.ID] = true
+			if from := h.transferredFrom(commit, b); from != "" {
+				h.Transfers = append(h.Transfers, Transfer{from, b.Name, commit.CommittedAt})
+			} else {
+				all = append(all, h.changeOfCommit(commit, b))
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Change) int { return b.At.Compare(a.At) })
+	slices.SortStableFunc(h.Transfers, func(a, b Transfer) int { return b.At.Compare(a.At) })
+	for _, change := range all {
+		if change.robot || routine.MatchString(change.Title) {
+			h.Robots = append(h.Robots, change)
+		} else {
+			h.Changes = append(h.Changes, change)
+		}
+	}
+}
+
+func (h *History) isTransfer(from, to string) bool {
+	if from == "" || from == to {
+		return false
+	}
+	role := RoleOf(from)
+	return h.branch(from) != nil || release.MatchString(from) || (role != Topic && role != Versioned)
+}
+
+// transferredFrom names the long-lived branch that a commit merged into b, if it did.
+func (h *History) transferredFrom(commit snapshot.Commit, b *branch) string {
+	if len(commit.Parents) < 2 {
+		return ""
+	}
+	if source := parseMerge(commit).source; h.branch(source) != nil && source != b.Name || release.MatchString(source) {
+		return source
+	}
+	for _, other := range h.branches {
+		if other != b && other.onSpine[commit.Parents[1]] && !other.onSpine[commit.ID] {
+			return other.Name
+		}
+	}
+	return ""
+}
+
+func (h *History) changeOfPull(pull snapshot.Pull) Change {
+	change := Change{
+		Branch: pull.Base, At: pull.MergedAt, Author: pull.Author.Name, Route: PullRequest, Title: pull.Title,
+		Head: pull.Head, FromFork: pull.FromFork, robot: isBot(pull.Author),
+	}
+	if !pull.FirstCommitAt.IsZero() {
+		change.Lifetime = max(time.Second, pull.MergedAt.Sub(pull.FirstCommitAt))
+	}
+	if pull.MergeCommit == nil {
+		return change
+	}
+	landed := *pull.MergeCommit
+	change.landed = landed.ID
+	switch {
+	case len(landed.Parents) > 1:
+		change.Method, change.Commits = MergeCommit, h.topicCommits(landed)
+	case namesPull(landed):
+		change.Method, change.Commits = Squash, []snapshot.Commit{landed}
+	default:
+		change.Commits = h.rebasedCommits(landed, pull)
+		// One commit lands the same way whether it is squashed or rebased.
+		if len(change.Commits) > 1 {
+			change.Method = Rebase
+		} else if _, parentRead := h.firstParent(landed); parentRead && pull.CommitCount > 1 {
+			change.Method = Squash
+		}
+	}
+	return change
+}
+
+func (h *History) firstParent(commit snapshot.Commit) (snapshot.Commit, bool) {
+	if len(commit.Parents) == 0 {
+		return snapshot.Commit{}, false
+	}
+	parent, ok := h.Snapshot.Commits[commit.Parents[0]]
+	return parent, ok
+}
+
+// rebasedCommits walks back from a pull request's last commit over those that were committed with it.
+func (h *History) rebasedCommits(last snapshot.Commit, pull snapshot.Pull) []snapshot.Commit {
+	commits := []snapshot.Commit{last}
+	for len(commits) < pull.CommitCount {
+		parent, ok := h.firstParent(commits[len(commits)-1])
+		if !ok || len(parent.Parents) > 1 || namesPull(parent) || parent.Committer.Name != last.Committer.Name || parent.AuthoredAt.Before(pull.FirstCommitAt) {
+			break
+		}
+		commits = append(commits, parent)
+	}
+	return commits
+}
+
+// topicCommits are the commits that a merge brought in, newest first.
+func (h *History) topicCommits(merge snapshot.Commit) (commits []snapshot.Commit) {
+	const longestTopic = 50
+	commit, ok := h.Snapshot.Commits[merge.Parents[1]]
+	for steps := 0; ok && steps < longestTopic; steps++ {
+		if slices.ContainsFunc(h.branches, func(b *branch) bool { return b.onSpine[commit.ID] }) {
+			break
+		}
+		if len(commit.Parents) < 2 {
+			commits = append(commits, commit)
+		}
+		commit, ok = h.firstParent(commit)
+	}
+	return commits
+}
+
+func (h *History) changeOfCommit(commit snapshot.Commit, b *branch) Change {
+	change := Change{Branch: b.Name, At: commit.CommittedAt, Commits: []snapshot.Commit{commit}, landed: commit.ID}
+	authored := commit
+	switch {
+	case len(commit.Parents) > 1:
+		parsed := parseMerge(commit)
+		change.Commits = h.topicCommits(commit)
+		if len(change.Commits) > 0 {
+			authored = change.Commits[len(change.Commits)-1]
+			change.Lifetime = max(time.Second, commit.CommittedAt.Sub(authored.AuthoredAt))
+		}
+		switch {
+		case parsed.pullRequest:
+			change.Route, change.Method, change.Head = PullRequest, MergeCommit, parsed.source
+		case !parsed.catchUp && parsed.source != b.Name:
+			change.Route, change.Head = Merged, parsed.source
+		}
+	case namesPull(commit) && commit.Committer.Name == "GitHub":
+		change.Route, change.Method = PullRequest, Squash
+	case commit.CommittedAt.Sub(commit.AuthoredAt) > time.Minute || commit.Author.Name != commit.Committer.Name && commit.Committer.Name != "GitHub":
+		change.Route = Replayed
+	}
+	if change.Route != PullRequest && reviewedElsewhere(commit) {
+		change.Route = Exported
+	}
+	change.Author, change.Title = authored.Author.Name, Subject(authored.Message)
+	change.robot = isBot(authored.Author)
+	return change
+}

@@ -1,0 +1,58 @@
+package history
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/branchwise/branchwise/internal/snapshot"
+)
+
+// Subject is the first line of a commit message.
+func Subject(message string) string {
+	subject, _, _ := strings.Cut(message, "\n")
+	return strings.TrimSpace(subject)
+}
+
+// merge is what a merge commit's message says about it.
+type merge struct {
+	source      string
+	pullRequest bool
+	// catchUp marks the merge that `git pull` makes of a branch into itself.
+	catchUp bool
+}
+
+var (
+	pullMerge   = regexp.MustCompile(`^Merge pull request #\d+ (?:from|in \S+ from) (?:[^/:\s]+[/:])?(\S+)`)
+	branchMerge = regexp.MustCompile(`^Merge (?:remote-tracking branch '[^/']+/|branch '|tag ')([^']+)'( of )?`)
+	pullNumber  = regexp.MustCompile(`\(#\d+\)\.?$| #\d+$|^(Auto merge of|Merge|Merge PR|Merged PR|Merge pull request) #?\d+`)
+	// Updates of dependencies and translations, and version bumps, say nothing about how people work.
+	routine = regexp.MustCompile(`(?i)^\w+\(deps[\w-]*\)|\bbump\b|update dependency|lock file maintenance|^update \S+ (action |digest )?to v?\d|pre-commit autoupdate|translat(ed using|ions? update)|^(\w+(\(\S+\))?: )?(prepare |preparing )?(for )?(release|version)?:? ?v?\d+\.\d+\S*( \(#\d+\))?$`)
+	release = regexp.MustCompile(`(?i)^(release|hotfix)(es|s)?[-/_]`)
+)
+
+func parseMerge(commit snapshot.Commit) merge {
+	subject := Subject(commit.Message)
+	if m := pullMerge.FindStringSubmatch(subject); m != nil {
+		return merge{source: m[1], pullRequest: true}
+	}
+	parsed := merge{pullRequest: namesPull(commit) || commit.Committer.Name == "GitHub"}
+	if m := branchMerge.FindStringSubmatch(subject); m != nil {
+		parsed.source, parsed.catchUp = m[1], m[2] != ""
+	}
+	return parsed
+}
+
+func namesPull(commit snapshot.Commit) bool {
+	return pullNumber.MatchString(Subject(commit.Message)) ||
+		strings.Contains(commit.Message, "\nSee merge request ") || strings.Contains(commit.Message, "\nPR-URL: ")
+}
+
+// reviewedElsewhere recognises what Gerrit and the exporters of internal repositories leave in a message.
+func reviewedElsewhere(commit snapshot.Commit) bool {
+	for _, mark := range []string{"\nChange-Id: ", "\nPiperOrigin-RevId: ", "\nDifferential Revision: "} {
+		if strings.Contains(commit.Message, mark) {
+			return true
+		}
+	}
+	return strings.HasPrefix(commit.Message, `Merge "`)
+}

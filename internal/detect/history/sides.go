@@ -1,0 +1,108 @@
+package history
+
+import (
+	"slices"
+	"time"
+)
+
+// Side is a long-lived branch beside the work branch.
+type Side struct {
+	Name string
+	Role Role
+	// Idle is how long before the end it last moved.
+	Idle time.Duration
+	// Promotions are the merges into it in the last year; BackMerges those from it into the work branch.
+	Promotions, BackMerges int
+	// Own counts people's changes that landed on it directly in the last year.
+	Own int
+	// Contained means that the work branch holds all of its commits.
+	Contained bool
+	// Behind counts the work branch's commits that it lacks, as far as they were read.
+	Behind int
+	// Releases counts those of the last five releases that are tagged on it.
+	Releases int
+}
+
+// Line is a versioned branch.
+type Line struct {
+	Name string
+	Idle time.Duration
+	// Series means that the name covers a series of releases, as 2.x does and 2.1.4 does not.
+	Series bool
+	// Own counts its commits of the last year that were not made on the work branch.
+	Own int
+	// Releases counts the releases tagged on those commits.
+	Releases int
+	// Contained means that the work branch holds all of its commits.
+	Contained bool
+}
+
+func (h *History) describeBranches() {
+	work := h.branch(h.Work)
+	if work == nil {
+		return
+	}
+	for _, b := range h.branches {
+		switch {
+		case b == work:
+		case b.role == Versioned:
+			h.Lines = append(h.Lines, h.describeLine(b, work))
+		default:
+			h.Sides = append(h.Sides, h.describeSide(b, work))
+		}
+	}
+	slices.SortStableFunc(h.Sides, func(a, b Side) int { return int(a.Idle/time.Second - b.Idle/time.Second) })
+	slices.SortStableFunc(h.Lines, func(a, b Line) int { return compareVersions(b.Name, a.Name) })
+}
+
+func (h *History) describeSide(b, work *branch) Side {
+	side := Side{Name: b.Name, Role: b.role, Idle: h.Age(b.CommittedAt), Contained: h.contains(work, b)}
+	for _, transfer := range h.Transfers {
+		switch {
+		case h.Age(transfer.At) > 365*Day:
+		case transfer.To == b.Name:
+			side.Promotions++
+		case transfer.From == b.Name && transfer.To == work.Name:
+			side.BackMerges++
+		}
+	}
+	for _, change := range h.Changes {
+		if change.Branch == b.Name && h.Age(change.At) <= 365*Day {
+			side.Own++
+		}
+	}
+	for _, commit := range work.spine {
+		if b.holds[commit.ID] {
+			break
+		}
+		side.Behind++
+	}
+	for _, release := range h.Releases[:min(5, len(h.Releases))] {
+		if b.onSpine[release.Commit] || b.Tip == release.Commit {
+			side.Releases++
+		}
+	}
+	return side
+}
+
+func (h *History) describeLine(b, work *branch) Line {
+	line := Line{Name: b.Name, Idle: h.Age(b.CommittedAt), Series: len(versionIn(b.Name)) < 3, Contained: h.contains(work, b)}
+	own := map[string]bool{}
+	for _, commit := range b.spine {
+		if work.onSpine[commit.ID] || h.Age(commit.CommittedAt) > 365*Day {
+			break
+		}
+		own[commit.ID] = true
+	}
+	line.Own = len(own)
+	for _, release := range h.Releases {
+		if own[release.Commit] {
+			line.Releases++
+		}
+	}
+	return line
+}
+
+func (h *History) contains(work, b *branch) bool {
+	return work.holds[b.Tip] || work.Name == h.Snapshot.DefaultBranch && b.Distance != nil && b.Distance.Ahead == 0
+}

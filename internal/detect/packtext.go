@@ -1,0 +1,111 @@
+package detect
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+// MaxPackSize is the most bytes that a pack may have.
+const MaxPackSize = 32 << 10
+
+const maxWeight = 1000
+
+// ParsePack reads a pack from YAML. An error names the line at fault.
+func ParsePack(text []byte) (*Pack, error) {
+	if len(text) > MaxPackSize {
+		return nil, fmt.Errorf("a pack may have at most %d bytes", MaxPackSize)
+	}
+	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+	var pack Pack
+	if err := yaml.UnmarshalWithOptions(text, &pack, yaml.Strict()); err != nil {
+		if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
+			return nil, fmt.Errorf("line %d: %s", located.GetToken().Position.Line, located.GetMessage())
+		}
+		return nil, err
+	}
+	if path, problem := pack.fault(); problem != "" {
+		return nil, fmt.Errorf("line %d: %s", lineOf(text, path), problem)
+	}
+	return &pack, nil
+}
+
+// YAML is the pack as a file holds it.
+func (p *Pack) YAML() ([]byte, error) { return yaml.Marshal(p) }
+
+// fault finds the first thing wrong with a pack, and the keys that lead to it.
+func (p *Pack) fault() (path []string, problem string) {
+	switch {
+	case p.Name == "":
+		return []string{"name"}, "the pack needs a name"
+	case p.Scoring != Sum && p.Scoring != Softmax:
+		return []string{"scoring"}, "scoring must be sum or softmax"
+	case len(p.Workflows) == 0:
+		return []string{"workflows"}, "the pack needs a rule for at least one workflow"
+	case !(p.Penalties.Monorepo >= 0 && p.Penalties.Monorepo <= 1):
+		return []string{"penalties", "monorepo"}, "a penalty must be from 0 to 1"
+	case !(p.Penalties.Migration >= 0 && p.Penalties.Migration <= 1):
+		return []string{"penalties", "migration"}, "a penalty must be from 0 to 1"
+	}
+	for _, name := range p.Priority {
+		if !slices.Contains(workflow.Standard, name) {
+			return []string{"priority"}, notAWorkflow(name)
+		}
+	}
+	outOfRange := fmt.Sprintf("a weight must be a number from -%d to %[1]d", maxWeight)
+	for _, name := range slices.Sorted(maps.Keys(p.Workflows)) {
+		rule := p.Workflows[name]
+		if !slices.Contains(workflow.Standard, name) {
+			return []string{"workflows", string(name)}, notAWorkflow(name)
+		}
+		if !(math.Abs(rule.Base) <= maxWeight) {
+			return []string{"workflows", string(name), "base"}, outOfRange
+		}
+		for _, signal := range slices.Sorted(maps.Keys(rule.Weights)) {
+			path := []string{"workflows", string(name), "weights", signal}
+			if !slices.ContainsFunc(Signals, func(s Signal) bool { return s.Name == signal }) {
+				return path, fmt.Sprintf("there is no signal %q: docs/detection.md lists them", signal)
+			}
+			if !(math.Abs(rule.Weights[signal]) <= maxWeight) {
+				return path, outOfRange
+			}
+		}
+	}
+	return nil, ""
+}
+
+func notAWorkflow(name workflow.Name) string {
+	return fmt.Sprintf("%q is not one of %v", name, workflow.Standard)
+}
+
+// lineOf is the line of the last of the nested keys that the text has.
+func lineOf(text []byte, path []string) int {
+	line := 1
+	file, err := parser.ParseBytes(text, 0)
+	if err != nil || len(file.Docs) == 0 {
+		return line
+	}
+	node := file.Docs[0].Body
+	for _, key := range path {
+		mapping, ok := node.(ast.MapNode)
+		if !ok {
+			break
+		}
+		node = nil
+		for entries := mapping.MapRange(); entries.Next(); {
+			if token := entries.Key().GetToken(); token.Value == key {
+				line, node = token.Position.Line, entries.Value()
+			}
+		}
+	}
+	return line
+}

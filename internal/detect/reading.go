@@ -1,0 +1,173 @@
+package detect
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/branchwise/branchwise/internal/detect/convention"
+	"github.com/branchwise/branchwise/internal/detect/history"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+// readings understands the repository as each of the five, given the one that fits it best.
+func readings(h *history.History, best workflow.Name) map[workflow.Name]Reading {
+	shared := habitualReading(h)
+	all := map[workflow.Name]Reading{}
+	for _, name := range workflow.Standard {
+		r := Reading{Conventions: shared.Conventions, Support: maps.Clone(shared.Support), Flow: []Step{}}
+		if h.Work != "" {
+			r.addWork(h, workBranchAs(h, name, best), name)
+			switch name {
+			case workflow.GitFlow:
+				r.addProduction(h)
+			case workflow.GitLabFlow:
+				r.addEnvironments(h)
+			case workflow.ReleaseBranches:
+				r.addReleaseBranches(h)
+			}
+		}
+		all[name] = r
+	}
+	return all
+}
+
+// habitualReading holds the conventions that are the same under every workflow.
+func habitualReading(h *history.History) Reading {
+	r := Reading{Support: map[string]Support{}}
+	c := &r.Conventions
+	c.DefaultBranch = h.Snapshot.DefaultBranch
+	changes := slices.DeleteFunc(slices.Clone(h.Changes), func(change history.Change) bool {
+		return change.Branch != h.Work || h.Age(change.At) > 365*history.Day
+	})
+	var tally convention.Tally
+	c.BranchPrefixes, tally = convention.Prefixes(changes)
+	r.support("branch_prefixes", tally, "branches")
+	c.TicketPattern, tally = convention.TicketPattern(changes)
+	r.support("ticket_pattern", tally, "branches")
+	c.MergeMethod, tally = convention.MergeMethod(changes)
+	if allowed := h.Snapshot.MergeMethods; len(allowed) == 1 && c.MergeMethod != allowed[0] {
+		c.MergeMethod, tally = allowed[0], convention.Tally{}
+	}
+	r.support("merge_method", tally, "pull requests")
+	c.CommitStyle, tally = convention.CommitStyle(changes)
+	r.support("commit_style", tally, "changes")
+	if tally = convention.SignedOff.Count(changes); tally.Firm() {
+		c.SignOff = true
+		r.support("sign_off", tally, "changes")
+	}
+	c.TagPattern, tally = convention.TagPattern(h.Releases)
+	r.support("tag_pattern", tally, "releases")
+	return r
+}
+
+func (r *Reading) support(key string, tally convention.Tally, of string) {
+	if tally.Count > 0 {
+		r.Support[key] = Support{tally.Count, tally.Total, of}
+	}
+}
+
+func promotes(name workflow.Name) bool {
+	return name == workflow.GitFlow || name == workflow.GitLabFlow
+}
+
+// workBranchAs is where work lands, unless the workflow that a person picks rules that branch out.
+func workBranchAs(h *history.History, name, best workflow.Name) string {
+	switch {
+	case promotes(best) && !promotes(name) && h.Snapshot.DefaultBranch != "":
+		return h.Snapshot.DefaultBranch
+	case name == workflow.GitFlow && best != name && history.RoleOf(h.Work) == history.Mainline:
+		for _, side := range h.Sides {
+			if side.Role == history.Integration {
+				return side.Name
+			}
+		}
+	}
+	return h.Work
+}
+
+func (r *Reading) addWork(h *history.History, work string, name workflow.Name) {
+	r.Conventions.WorkBranch = work
+	var landed convention.Tally
+	pulls := 0
+	for _, change := range h.Everyday() {
+		landed.Add(change.Branch == work)
+		if change.Branch == work && change.Route == history.PullRequest {
+			pulls++
+		}
+	}
+	if landed.Share() > 0.5 {
+		r.support("work_branch", landed, "changes")
+	}
+
+	topics := Step{From: "topic branches", To: work}
+	if prefixes := r.Conventions.BranchPrefixes; len(prefixes) > 0 {
+		topics.From = prefixes[0] + "*"
+		for _, prefix := range prefixes[1:min(3, len(prefixes))] {
+			topics.From += ", " + prefix + "*"
+		}
+	}
+	if pulls > 0 {
+		topics.Label = counted(pulls, "pull request")
+	}
+	direct := Step{From: "local commits", To: work}
+	if pushed := landed.Count - pulls; pushed > 0 {
+		direct.Label = counted(pushed, "change")
+	}
+	mostlyDirect := 2*pulls < landed.Count
+	if name == workflow.GitHubFlow || pulls > 0 || name != workflow.TrunkBased && !mostlyDirect {
+		r.Flow = append(r.Flow, topics)
+	}
+	if name != workflow.GitHubFlow && mostlyDirect || len(r.Flow) == 0 {
+		r.Flow = append(r.Flow, direct)
+	}
+}
+
+func (r *Reading) addProduction(h *history.History) {
+	c := &r.Conventions
+	production := productionOf(h)
+	if c.WorkBranch != h.Work {
+		production = &history.Side{Name: h.Work}
+	}
+	if production == nil {
+		return
+	}
+	c.ProductionBranch = production.Name
+	r.Flow = append(r.Flow, promotion(c.WorkBranch, *production))
+	var hotfixes convention.Tally
+	for _, branch := range h.HotfixBases() {
+		hotfixes.Add(branch == production.Name)
+	}
+	if hotfixes.Count >= 2 && hotfixes.Share() >= 0.8 {
+		c.HotfixBase = production.Name
+		r.support("hotfix_base", hotfixes, "hotfixes")
+		r.Flow = append(r.Flow, Step{"hotfix branches", production.Name, counted(hotfixes.Count, "merge")})
+	}
+}
+
+func promotion(from string, to history.Side) Step {
+	step := Step{From: from, To: to.Name}
+	if to.Promotions > 0 {
+		step.Label = counted(to.Promotions, "merge")
+	}
+	return step
+}
+
+func (r *Reading) addEnvironments(h *history.History) {
+	c := &r.Conventions
+	from := c.WorkBranch
+	for _, stage := range environments(h) {
+		c.Environments, c.ProductionBranch = append(c.Environments, stage.Name), stage.Name
+		r.Flow = append(r.Flow, promotion(from, stage))
+		from = stage.Name
+	}
+}
+
+func (r *Reading) addReleaseBranches(h *history.History) {
+	const mostListed, mostDrawn = 8, 3
+	c := &r.Conventions
+	names := slices.DeleteFunc(maintained(h), func(name string) bool { return name == c.WorkBranch })
+	c.ReleaseBranches = names[:min(mostListed, len(names))]
+	for _, name := range names[:min(mostDrawn, len(names))] {
+		r.Flow = append(r.Flow, Step{From: c.WorkBranch, To: name, Label: "backports"})
+	}
+}

@@ -1,0 +1,145 @@
+package detect
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/branchwise/branchwise/internal/detect/history"
+)
+
+var classicSignals = []Signal{
+	{Name: "develop_branch", Meaning: "A branch is named `develop` or `development`", measure: func(h *history.History) finding {
+		return foundIf(developBranch(h) != "", "There is a %s branch", code(developBranch(h)))
+	}},
+	{Name: "no_develop_branch", Meaning: "No branch has either name", measure: func(h *history.History) finding {
+		return foundIf(developBranch(h) == "", "There is no `develop` branch")
+	}},
+	{Name: "release_prefix", Meaning: "A `release/*` branch exists, or was merged in the last 90 days", measure: prefixed("release/")},
+	{Name: "hotfix_prefix", Meaning: "The same for `hotfix/*`", measure: prefixed("hotfix/")},
+	{Name: "v_tags", Meaning: "A tag is `v` and a version", measure: vTags},
+	{Name: "any_pull_requests", Meaning: "A recent change arrived by pull request", measure: func(h *history.History) finding {
+		n := countIf(h.Recent(), func(c history.Change) bool { return c.Route == history.PullRequest })
+		return foundIf(n > 0, "%s arrived by pull request", ofLast(n, len(h.Recent()), "change"))
+	}},
+	{Name: "any_squash_merges", Meaning: "A recent pull request was squashed", measure: func(h *history.History) finding {
+		n := countIf(h.Recent(), func(c history.Change) bool { return c.Method == history.Squash })
+		return foundIf(n > 0, "%s %s squashed", counted(n, "recent pull request"), plural(n, "was", "were"))
+	}},
+	{Name: "topics_under_a_week", Meaning: "The median topic branch lives under 7 days", measure: topicsLive(0, 7*history.Day)},
+	{Name: "topics_under_a_day", Meaning: "The median topic branch lives under a day", measure: topicsLive(0, history.Day)},
+	{Name: "mostly_direct_commits", Meaning: "Over half of the recent commits were made directly on the main branch", measure: mostlyDirectCommits},
+	{Name: "feature_flags", Meaning: "Commit messages or file names mention feature flags", measure: featureFlags},
+}
+
+func countIf[T any](items []T, matches func(T) bool) (n int) {
+	for _, item := range items {
+		if matches(item) {
+			n++
+		}
+	}
+	return n
+}
+
+func developBranch(h *history.History) string {
+	for _, b := range h.Snapshot.Branches {
+		if b.Name == "develop" || b.Name == "development" {
+			return b.Name
+		}
+	}
+	return ""
+}
+
+func prefixed(prefix string) func(*history.History) finding {
+	return func(h *history.History) finding {
+		var names []string
+		for _, b := range h.Snapshot.Branches {
+			names = append(names, b.Name)
+		}
+		for _, transfer := range h.Transfers {
+			if h.Age(transfer.At) <= 90*history.Day {
+				names = append(names, transfer.From)
+			}
+		}
+		names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) })
+		slices.Sort(names)
+		return foundIf(len(names) > 0, "%s branches are in use: %s", code(prefix+"*"), codeList(slices.Compact(names)))
+	}
+}
+
+var vTag = regexp.MustCompile(`^v\d`)
+
+func vTags(h *history.History) finding {
+	for _, tag := range h.Snapshot.Tags {
+		if vTag.MatchString(tag.Name) {
+			return found(1, "Releases have tags such as %s", code(tag.Name))
+		}
+	}
+	return absent
+}
+
+func topicsLive(from, to time.Duration) func(*history.History) finding {
+	return func(h *history.History) finding {
+		var lifetimes []time.Duration
+		for _, change := range h.Recent() {
+			if change.Lifetime > 0 {
+				lifetimes = append(lifetimes, change.Lifetime)
+			}
+		}
+		if len(lifetimes) == 0 {
+			return finding{}
+		}
+		typical := median(lifetimes)
+		return foundIf(typical >= from && typical < to, "A typical topic branch is merged %s after its first commit (%d measured)", span(typical), len(lifetimes))
+	}
+}
+
+func median(durations []time.Duration) time.Duration {
+	slices.Sort(durations)
+	return durations[len(durations)/2]
+}
+
+func mostlyDirectCommits(h *history.History) finding {
+	trunk := h.Work
+	if production := productionOf(h); production != nil && production.Role == history.Mainline {
+		trunk = production.Name
+	}
+	direct, total := 0, 0
+	for _, change := range h.Changes {
+		if h.Age(change.At) > 90*history.Day {
+			break
+		}
+		total += max(1, len(change.Commits))
+		if change.Branch == trunk && change.Route != history.PullRequest && change.Route != history.Merged {
+			direct += max(1, len(change.Commits))
+		}
+	}
+	return foundIf(2*direct > total, "%s went straight to %s", ofLast(direct, total, "commit"), code(trunk))
+}
+
+var featureFlag = regexp.MustCompile(`feature[ _-]?(flag|toggle|gate)|launchdarkly|unleash|flagsmith|\bflag:|behind a flag`)
+
+func mentionsFlags(text string) bool {
+	text = strings.ToLower(text)
+	return (strings.Contains(text, "flag") || strings.Contains(text, "feature") || strings.Contains(text, "launchd") || strings.Contains(text, "unleash")) &&
+		featureFlag.MatchString(text)
+}
+
+func featureFlags(h *history.History) finding {
+	n := 0
+	for _, change := range h.Recent() {
+		for _, commit := range change.Commits {
+			if mentionsFlags(commit.Message) {
+				n++
+			}
+		}
+	}
+	if n > 0 {
+		return found(1, "%s %s feature flags", counted(n, "recent commit"), plural(n, "mentions", "mention"))
+	}
+	if i := slices.IndexFunc(h.Snapshot.Paths, mentionsFlags); i >= 0 {
+		return found(1, "%s suggests feature flags", code(h.Snapshot.Paths[i]))
+	}
+	return absent
+}
