@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
@@ -23,24 +22,26 @@ const (
 	Live
 )
 
-var roles = map[Role]*regexp.Regexp{
-	Integration: regexp.MustCompile(`^(dev|devel|develop|development|next|unstable|canary|integration|beta|testing|nightly|edge)$|^(dev|develop)[-/_]v?\d+(\.[\dx]+)*$`),
-	Staging:     regexp.MustCompile(`^((env|deploy)[-/])?(staging|stage|stg|qa\d?|uat|test|testnet|acceptance|pre-?prod(uction)?|release-candidate)$`),
-	Mainline:    regexp.MustCompile(`^(main|master|trunk|mainline|default)$`),
-	Stable:      regexp.MustCompile(`^(stable|releases?)$`),
-	Live:        regexp.MustCompile(`^((env|deploy)[-/])?(prod|production|live|mainnet)$`),
-	Versioned:   regexp.MustCompile(`^([a-z]+[-/_]?){0,2}\d+([._-](\d+|x))+([-_](stable|maintenance|maint|lts))?$|^(v|stable|release|rel|support|maint)[-/_]?v?\d+([-_]stable)?$`),
-}
+var (
+	roles = map[snapshot.Kind]Role{
+		snapshot.Integration: Integration, snapshot.Environment: Staging, snapshot.Mainline: Mainline,
+		snapshot.Version: Versioned, snapshot.Production: Stable,
+	}
+	// Some projects keep an integration branch for each version.
+	versionedIntegration = regexp.MustCompile(`(?i)^dev(elop)?[-/_]v?\d+(\.[\dx]+)*$`)
+	deployed             = regexp.MustCompile(`(?i)prod|prd|live|mainnet|published`)
+)
 
 // RoleOf reads a branch's name.
 func RoleOf(name string) Role {
-	name = strings.ToLower(name)
-	for role := Integration; role <= Live; role++ {
-		if roles[role].MatchString(name) {
-			return role
-		}
+	role := roles[snapshot.KindOf(name)]
+	switch {
+	case role == Versioned && versionedIntegration.MatchString(name):
+		return Integration
+	case role == Stable && deployed.MatchString(name):
+		return Live
 	}
-	return Topic
+	return role
 }
 
 var digits = regexp.MustCompile(`\d+`)
