@@ -1,0 +1,112 @@
+// Package queue runs durable jobs with River, on the same database as the data.
+package queue
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"log/slog"
+	"math"
+	mathrand "math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
+
+	"github.com/branchwise/branchwise/db"
+)
+
+// The two lanes. However much background work there is, it takes no worker from people.
+const (
+	People     = "people"
+	Background = "background"
+)
+
+const (
+	jobTimeout  = 5 * time.Minute
+	longestWait = 5 * time.Minute // between attempts
+	maxAttempts = 1000            // over three days
+	keepJobsFor = 24 * time.Hour
+	stopGrace   = 5 * time.Second
+)
+
+// Queue stores jobs and, once started, works them.
+type Queue struct {
+	store  *db.Store
+	locks  *db.Locks
+	log    *slog.Logger
+	client *river.Client[*sql.Tx]
+
+	inserts chan insert
+	stop    context.CancelFunc
+	stopped <-chan struct{}
+	helpers sync.WaitGroup
+}
+
+// New prepares a queue for the given workers and periodic jobs.
+func New(store *db.Store, locks *db.Locks, workers *river.Workers, periodic []*river.PeriodicJob, log *slog.Logger) (*Queue, error) {
+	client, err := river.NewClient(store.QueueDriver(), &river.Config{
+		ID:           rand.Text(),
+		Workers:      workers,
+		PeriodicJobs: periodic,
+		Queues:       map[string]river.QueueConfig{People: {MaxWorkers: 64}, Background: {MaxWorkers: 16}},
+		Logger:       slog.New(warningsOnly{log.Handler()}),
+
+		// Jobs added by this process are fetched at once; polling finds the rest.
+		PollOnly:          true,
+		FetchCooldown:     10 * time.Millisecond,
+		FetchPollInterval: 200 * time.Millisecond,
+
+		JobTimeout:           jobTimeout,
+		RescueStuckJobsAfter: 2 * jobTimeout,
+		MaxAttempts:          maxAttempts,
+		RetryPolicy:          backoff{},
+		SoftStopTimeout:      stopGrace,
+
+		CompletedJobRetentionPeriod: keepJobsFor,
+		CancelledJobRetentionPeriod: keepJobsFor,
+		DiscardedJobRetentionPeriod: keepJobsFor,
+	})
+	return &Queue{store: store, locks: locks, log: log, client: client, inserts: make(chan insert)}, err
+}
+
+// Start begins working. Only Stop ends it.
+func (q *Queue) Start(ctx context.Context) error {
+	ctx, q.stop = context.WithCancel(context.WithoutCancel(ctx))
+	q.stopped = ctx.Done()
+	presence, _, err := q.locks.TryLock(ctx, presenceLock(q.client.ID()))
+	if err != nil {
+		return err
+	}
+	if err := q.rescue(ctx); err != nil {
+		return err
+	}
+	q.helpers.Go(func() { q.insertInBatches(ctx) })
+	q.helpers.Go(func() { q.keepWatch(ctx, presence) })
+	return q.client.Start(ctx)
+}
+
+// Stop gives running jobs a few seconds to finish; the rest stay queued.
+func (q *Queue) Stop() error {
+	err := q.client.Stop(context.Background())
+	q.stop()
+	q.helpers.Wait()
+	return err
+}
+
+// backoff retries after about a second, and then ever more slowly.
+type backoff struct{}
+
+func (backoff) NextRetry(job *rivertype.JobRow) time.Time {
+	seconds := min(math.Pow(1.6, float64(len(job.Errors))), longestWait.Seconds())
+	jitter := 0.6 + 0.3*mathrand.Float64()
+	return time.Now().Add(time.Duration(seconds * jitter * float64(time.Second)))
+}
+
+// warningsOnly drops River's routine chatter.
+type warningsOnly struct{ slog.Handler }
+
+func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+}
