@@ -1,0 +1,98 @@
+package sandbox
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Merge squashes a pull request into its base as someone. The head branch stays.
+func (i *Issue) Merge(login string) {
+	i.as(login, func(by *account) {
+		r := i.repo
+		base, _ := r.git.Branch(i.pull.base)
+		head, _ := r.git.Branch(i.pull.head)
+		_, files := r.ahead(base, head)
+		r.moveBranch(i.pull.base, r.commit(base, fmt.Sprintf("%s (#%d)", i.title, i.Number), i.author.login, files), by)
+		i.pull.mergedAt = r.gh.now()
+		i.close(by, "")
+	})
+}
+
+func (i *Issue) pullJSON() object {
+	r := i.repo
+	side := func(branch string) object {
+		sha, _ := r.git.Branch(branch)
+		return object{"ref": branch, "sha": sha, "label": r.owner.login + ":" + branch, "repo": r.json()}
+	}
+	pull := i.json()
+	delete(pull, "pull_request")
+	pull["url"] = fmt.Sprintf("%s/pulls/%d", r.apiURL(), i.Number)
+	pull["head"], pull["base"], pull["merged_at"] = side(i.pull.head), side(i.pull.base), timeOrNull(i.pull.mergedAt)
+	return pull
+}
+
+func (g *GitHub) listPulls(c *call) *reply {
+	query := c.URL.Query()
+	// GitHub ignores a head that lacks the owner.
+	owner, head, filtersHead := strings.Cut(query.Get("head"), ":")
+	pulls := c.repo.issuesWhere(func(i *Issue) bool {
+		return i.pull != nil && c.wantsState(i) && (!query.Has("base") || query.Get("base") == i.pull.base) &&
+			(!filtersHead || (strings.EqualFold(owner, c.repo.owner.login) && head == i.pull.head))
+	})
+	if query.Get("direction") != "asc" {
+		slices.Reverse(pulls)
+	}
+	return paged(c, pulls, (*Issue).pullJSON)
+}
+
+func (g *GitHub) createPull(c *call) *reply {
+	var input struct{ Title, Body, Head, Base string }
+	if refusal := cmp.Or(c.decode(&input), checkText("PullRequest", input.Title, input.Body)); refusal != nil {
+		return refusal
+	}
+	r := c.repo
+	p := &pull{head: strings.TrimPrefix(input.Head, r.owner.login+":"), base: input.Base}
+	base, baseExists := r.git.Branch(p.base)
+	head, headExists := r.git.Branch(p.head)
+	switch {
+	case !baseExists:
+		return invalid("PullRequest", "base", "invalid")
+	case !headExists:
+		return invalid("PullRequest", "head", "invalid")
+	case len(r.issuesWhere(func(i *Issue) bool { return i.isOpen() && i.pull != nil && *i.pull == *p })) > 0:
+		return invalid("PullRequest", "", fmt.Sprintf("A pull request already exists for %s:%s.", r.owner.login, p.head))
+	case r.git.Distance(base, head).Ahead == 0:
+		return invalid("PullRequest", "", fmt.Sprintf("No commits between %s and %s", p.base, p.head))
+	}
+	g.countContent(c)
+	return created(r.open(g.author(c), input.Title, input.Body, p).pullJSON())
+}
+
+func (g *GitHub) getPull(_ *call, i *Issue) *reply {
+	if i.pull == nil {
+		return notFound()
+	}
+	pull := i.pullJSON()
+	pull["merged"] = !i.pull.mergedAt.IsZero()
+	return ok(pull)
+}
+
+func (g *GitHub) updatePull(c *call, i *Issue) *reply {
+	if i.pull == nil {
+		return notFound()
+	}
+	input := struct{ Base string }{i.pull.base}
+	if refusal := c.decode(&input); refusal != nil {
+		return refusal
+	}
+	if _, exists := c.repo.git.Branch(input.Base); !exists {
+		return invalid("PullRequest", "base", "invalid")
+	}
+	if answer := g.updateIssue(c, i); !answer.succeeded() {
+		return answer
+	}
+	i.pull.base = input.Base
+	return g.getPull(c, i)
+}

@@ -1,0 +1,49 @@
+package sandbox
+
+import (
+	"net/http"
+	"strings"
+)
+
+func (g *GitHub) getUser(c *call) *reply {
+	switch {
+	case c.token == nil:
+		return needsAuth()
+	case c.token.user == nil:
+		return notAccessible()
+	}
+	return ok(g.accountJSON(c.token.user))
+}
+
+func (g *GitHub) listInstallationRepos(c *call) *reply {
+	if c.token == nil {
+		return needsAuth()
+	}
+	if c.token.user != nil {
+		return failure(http.StatusForbidden, "You must authenticate with an installation access token in order to list repositories for an installation.")
+	}
+	repos, selection := c.token.only, "selected"
+	if repos == nil {
+		repos, selection = c.installation().repos(), c.installation().selection()
+	}
+	answer := paged(c, repos, (*Repo).json)
+	answer.body = object{"total_count": len(repos), "repository_selection": selection, "repositories": answer.body}
+	return answer
+}
+
+func (g *GitHub) getRepo(c *call) *reply { return ok(c.repo.json()) }
+
+func (g *GitHub) getPermission(c *call) *reply {
+	if !c.token.covers(c.repo) {
+		return notAccessible()
+	}
+	user := g.accounts[strings.ToLower(c.PathValue("user"))]
+	if user == nil {
+		return failure(http.StatusNotFound, c.PathValue("user")+" is not a user")
+	}
+	role := c.repo.roleOf(user)
+	if role == None && !c.repo.private && !user.isBot() {
+		role = Read
+	}
+	return ok(object{"permission": role.legacy(), "role_name": role, "user": g.accountJSON(user)})
+}
