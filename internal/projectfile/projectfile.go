@@ -1,0 +1,89 @@
+// Package projectfile reads and writes files of a local project. It follows symbolic
+// links, but only within the project: a cloned repository can hold links to anywhere.
+package projectfile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2/maybe"
+)
+
+// MaxSize is the largest file that Read returns.
+const MaxSize = 1 << 20
+
+// Read returns the file name, a slash-separated path under root.
+func Read(root, name string) (content []byte, exists bool, err error) {
+	path, err := resolve(root, name)
+	if err != nil {
+		return nil, false, err
+	}
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, false, nil
+	case err != nil:
+		return nil, false, err
+	case !info.Mode().IsRegular():
+		return nil, false, fmt.Errorf("%s is not a regular file", name)
+	case info.Size() > MaxSize:
+		return nil, false, fmt.Errorf("%s is over %d MiB", name, MaxSize>>20)
+	}
+	content, err = os.ReadFile(path)
+	return content, err == nil, err
+}
+
+// Write replaces the file atomically, keeping its permissions and any link to it.
+func Write(root, name string, content []byte) error {
+	path, err := resolve(root, name)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return maybe.WriteFile(path, content, 0o644)
+}
+
+func resolve(root, name string) (string, error) {
+	root, err := filepath.Abs(root)
+	if err != nil {
+		return "", err
+	}
+	if root, err = filepath.EvalSymlinks(root); err != nil {
+		return "", err
+	}
+	path, err := realPath(filepath.Join(root, name), 0)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", name, err)
+	}
+	inside, err := filepath.Rel(root, path)
+	if err != nil || !filepath.IsLocal(inside) || slices.Contains(strings.Split(strings.ToLower(filepath.ToSlash(inside)), "/"), ".git") {
+		return "", fmt.Errorf("%s links to a place outside the project's files: replace the link with a file", name)
+	}
+	return path, nil
+}
+
+// realPath is filepath.EvalSymlinks for a path that may not exist yet.
+func realPath(path string, links int) (string, error) {
+	resolved, err := filepath.EvalSymlinks(path)
+	if !errors.Is(err, fs.ErrNotExist) || links > 40 || path == filepath.Dir(path) {
+		return resolved, err
+	}
+	parent, err := realPath(filepath.Dir(path), links)
+	if err != nil {
+		return "", err
+	}
+	path = filepath.Join(parent, filepath.Base(path))
+	if target, err := os.Readlink(path); err == nil {
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(parent, target)
+		}
+		return realPath(target, links+1)
+	}
+	return path, nil
+}

@@ -1,0 +1,233 @@
+package vcsconfig
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+const rootKey = "vcs_config"
+
+// sections lists the keys that each mapping takes. The top level is "".
+var sections = map[string][]string{
+	"": {rootKey},
+	rootKey: {
+		"type", "workflow", "details", "detection_method", "confidence_score", "detection_evidence",
+		"conventions", "adaptations", "confirmed_by", "confirmed_at", "cache",
+	},
+	"conventions": Keys(),
+	"adaptations": {"artifact_format", "terminology", "commit_style"},
+	"cache":       {"detected_at", "valid_until"},
+}
+
+var sectionOrder = []string{"", rootKey, "conventions", "adaptations", "cache"}
+
+var keysByLetters = func() map[string]string {
+	byLetters := map[string]string{}
+	for _, keys := range sections {
+		for _, key := range keys {
+			byLetters[letters(key)] = key
+		}
+	}
+	return byLetters
+}()
+
+// canonicalKey is our spelling of a key, or empty for one that is not ours.
+func canonicalKey(typed string) string { return keysByLetters[letters(typed)] }
+
+// Parse reads a config file, as YAML or JSON. A mistake in it is an *Error.
+func Parse(data []byte) (Config, error) {
+	document, err := readYAML(data)
+	if err != nil {
+		return Config{}, err
+	}
+	if document == nil {
+		return Config{}, &Error{Line: 1, Message: "the file is empty: it needs at least a line such as `workflow: github-flow`"}
+	}
+	var c Config
+	top, section := document.Content[0], ""
+	if indexOf(top, rootKey) < 0 && (indexOf(top, "workflow") >= 0 || indexOf(top, "type") >= 0) {
+		section = rootKey
+	}
+	if err := c.readSection(section, top); err != nil {
+		return Config{}, err
+	}
+	if c.Workflow == "" && (c.Type == "" || c.Type == Git) {
+		return Config{}, errorAt(top, "`workflow` is missing: add a line such as `workflow: github-flow` under `%s`", rootKey)
+	}
+	return c.Normal(), nil
+}
+
+func (c *Config) readSection(section string, mapping *yaml.Node) error {
+	if isNull(mapping) {
+		return nil
+	}
+	if mapping.Kind != yaml.MappingNode {
+		return errorAt(mapping, "expected lines of `key: value` here, with a space after the colon")
+	}
+	seen := map[string]int{}
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		name, value := pair[0], pair[1]
+		key := canonicalKey(name.Value)
+		if !slices.Contains(sections[section], key) {
+			if err := checkUnknownKey(section, name); err != nil {
+				return err
+			}
+			continue
+		}
+		if line, twice := seen[key]; twice {
+			return errorAt(name, "`%s` is already set on line %d: keep one", key, line)
+		}
+		seen[key] = name.Line
+		if err := c.readValue(section, key, value); err != nil {
+			if located := (*Error)(nil); errors.As(err, &located) {
+				return err
+			}
+			return errorAt(name, "`%s`: %v", key, err)
+		}
+	}
+	return nil
+}
+
+// checkUnknownKey lets people's own keys and later versions' pass, but not one
+// that is ours misplaced or misspelled, which would be ignored unnoticed.
+func checkUnknownKey(section string, name *yaml.Node) error {
+	if name.ShortTag() == "!!merge" {
+		return errorAt(name, "`<<` is not supported: write the keys out")
+	}
+	if before, _, joined := strings.Cut(name.Value, ":"); joined && canonicalKey(before) != "" {
+		return errorAt(name, "put a space after the colon in %s", quote(name.Value))
+	}
+	for _, home := range sectionOrder {
+		switch key := canonicalKey(name.Value); {
+		case key == rootKey:
+			return errorAt(name, "`%s` belongs at the top of the file, once", key)
+		case slices.Contains(sections[home], key):
+			return errorAt(name, "`%s` belongs directly under `%s`: move it or fix its indentation", key, home)
+		}
+	}
+	plain := letters(name.Value)
+	for _, key := range sections[section] {
+		if len(plain) < 2*len(key) && levenshtein.ComputeDistance(plain, letters(key)) <= min(2, len(key)/4) {
+			return errorAt(name, "there is no key %s: did you mean `%s`?", quote(name.Value), key)
+		}
+	}
+	if field, ok := conventionNamed(name.Value); ok && section == "conventions" {
+		return errorAt(name, "there is no key %s: did you mean `%s`?", quote(name.Value), field.key)
+	}
+	return nil
+}
+
+func (c *Config) readValue(section, key string, node *yaml.Node) (err error) {
+	if _, isSection := sections[key]; isSection {
+		return c.readSection(key, node)
+	}
+	field, _ := conventionNamed(key)
+	values, err := scalars(node, field.list != nil || key == "detection_evidence")
+	if err != nil || len(values) == 0 {
+		return err
+	}
+	if section == "conventions" {
+		if field.list != nil && node.Kind == yaml.ScalarNode {
+			values = splitList(values[0])
+		}
+		for i := range values {
+			if strings.ContainsAny(values[i], "“‘") && node.Style == 0 { // A word processor's quotes.
+				values[i] = unquote(values[i])
+			}
+		}
+		return field.set(&c.Conventions, values)
+	}
+	switch text := values[0]; key {
+	case "type":
+		return readChoice(&c.Type, systems, text)
+	case "workflow":
+		var known bool
+		if c.Workflow, known = workflow.Parse(text); !known {
+			return notOneOf(text, workflowNames())
+		}
+	case "details":
+		if c.Details = text; utf8.RuneCountInString(text) > MaxDetails {
+			return fmt.Errorf("shorten it to %d characters", MaxDetails)
+		}
+	case "detection_method":
+		return readChoice(&c.DetectionMethod, methods, text)
+	case "confidence_score":
+		c.ConfidenceScore, err = readScore(text)
+	case "detection_evidence":
+		c.DetectionEvidence = values
+	case "confirmed_by":
+		c.ConfirmedBy = text
+	case "confirmed_at":
+		c.ConfirmedAt, err = readTime(text)
+	case "artifact_format":
+		return readChoice(&c.Adaptations.ArtifactFormat, artifactFormats, text)
+	case "terminology":
+		return readChoice(&c.Adaptations.Terminology, terminologies, text)
+	case "commit_style":
+		return readChoice(&c.Adaptations.CommitStyle, commitStyles, text)
+	case "detected_at":
+		c.Cache.DetectedAt, err = readTime(text)
+	case "valid_until":
+		c.Cache.ValidUntil, err = readTime(text)
+	}
+	return err
+}
+
+// scalars returns values as they were written, so that 1.10 and no stay branch names.
+func scalars(node *yaml.Node, many bool) ([]string, error) {
+	items := []*yaml.Node{node}
+	if many && node.Kind == yaml.SequenceNode {
+		items = node.Content
+	}
+	var values []string
+	for _, item := range items {
+		if item.Kind != yaml.ScalarNode || (item.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(item.Tag, "!!")) {
+			return nil, errors.New("expected a single value: put it in quotes if it holds `: ` or starts with a symbol")
+		}
+		if text := strings.TrimSpace(item.Value); text != "" && !isNull(item) {
+			values = append(values, text)
+		}
+	}
+	return values, nil
+}
+
+func readChoice[T ~string](into *T, among choice, typed string) error {
+	value, err := among.read(typed)
+	*into = T(value)
+	return err
+}
+
+func workflowNames() []string {
+	var names []string
+	for _, name := range slices.Concat(workflow.Standard, []workflow.Name{workflow.Custom, workflow.None}) {
+		names = append(names, string(name))
+	}
+	return names
+}
+
+func readScore(typed string) (float64, error) {
+	score, err := strconv.ParseFloat(typed, 64)
+	if inRange := score >= 0 && score <= 1; err != nil || !inRange {
+		return 0, fmt.Errorf("%s is not a number from 0 to 1, like `0.96`", quote(typed))
+	}
+	return score, nil
+}
+
+func readTime(typed string) (time.Time, error) {
+	for _, layout := range []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
+		if at, err := time.Parse(layout, strings.ToUpper(typed)); err == nil && at.UTC().Year() >= 1 && at.UTC().Year() <= 9999 {
+			return at, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("%s is not a time like `2027-01-04T10:31:00Z` or a date like `2027-01-04`", quote(typed))
+}

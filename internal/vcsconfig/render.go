@@ -1,0 +1,104 @@
+package vcsconfig
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+// Normal is the config as Parse would read it back: defaults filled in, text bounded
+// and visible, and without the conventions that Set would refuse. Everything is rendered from it.
+func (c Config) Normal() Config {
+	if c.Type == "" && c.Workflow == workflow.None {
+		c.Type = NoSystem
+	}
+	c.Type = cmp.Or(c.Type, Git)
+	if c.Type == NoSystem {
+		c.Workflow = cmp.Or(c.Workflow, workflow.None)
+	}
+	c.Workflow = cmp.Or(c.Workflow, workflow.Custom)
+	c.DetectionMethod = cmp.Or(c.DetectionMethod, UserSelected)
+	c.Details = paragraphs(c.Details, MaxDetails)
+	c.ConfirmedBy = OneLine(c.ConfirmedBy, maxPattern)
+	c.ConfidenceScore = math.Round(c.ConfidenceScore*1e4) / 1e4
+
+	evidence := c.DetectionEvidence
+	c.DetectionEvidence = nil
+	for _, sentence := range evidence {
+		if sentence = OneLine(sentence, maxEvidence); sentence != "" && len(c.DetectionEvidence) < maxListed {
+			c.DetectionEvidence = append(c.DetectionEvidence, sentence)
+		}
+	}
+	for _, field := range conventions {
+		values := field.get(&c.Conventions)
+		for i := range values {
+			values[i] = strings.TrimSpace(values[i])
+		}
+		values = slices.DeleteFunc(values, func(value string) bool {
+			_, err := field.read(value)
+			return err != nil
+		})
+		_ = field.set(&c.Conventions, values[:min(len(values), maxListed)]) // only what it accepts is left
+	}
+	derived := AdaptationsFor(c)
+	c.Adaptations = Adaptations{
+		ArtifactFormat: cmp.Or(c.Adaptations.ArtifactFormat, derived.ArtifactFormat),
+		Terminology:    cmp.Or(c.Adaptations.Terminology, derived.Terminology),
+		CommitStyle:    cmp.Or(c.Conventions.CommitStyle, c.Adaptations.CommitStyle, derived.CommitStyle),
+	}
+	for _, at := range []*time.Time{&c.ConfirmedAt, &c.Cache.DetectedAt, &c.Cache.ValidUntil} {
+		*at = at.UTC().Truncate(time.Second)
+	}
+	return c
+}
+
+// Document wraps the normal form of c.
+func (c Config) Document() Document {
+	c = c.Normal()
+	if c.DetectionEvidence == nil {
+		c.DetectionEvidence = []string{}
+	}
+	return Document{Config: c}
+}
+
+// JSON is the config as the HTTP API serves it.
+func (c Config) JSON() []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetIndent("", "  ")
+	must(encoder.Encode(c.Document()))
+	return out.Bytes()
+}
+
+// YAML is the config as vcs-config.yml holds it.
+func (c Config) YAML() []byte {
+	out, err := encodeYAML(c.Document())
+	must(err)
+	return out
+}
+
+func encodeYAML(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(value); err != nil {
+		return nil, err
+	}
+	err := encoder.Close()
+	return out.Bytes(), err
+}
+
+// must guards the encoding of our own plain structs, which only a bug can fail.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

@@ -1,0 +1,162 @@
+package vcsconfig
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/branchwise/branchwise/internal/mdtext"
+)
+
+// Limits on what a config holds, in characters or items.
+const (
+	MaxDetails  = 2000
+	maxName     = 255
+	maxPattern  = 100
+	maxListed   = 30
+	maxEvidence = 500
+)
+
+// CheckBranchName refuses what Git refuses, and names too long or invisible to review.
+func CheckBranchName(name string) error {
+	if utf8.RuneCountInString(name) > maxName {
+		return fmt.Errorf("a branch name has at most %d characters", maxName)
+	}
+	// Outside refs/heads, since a leading dash is legal in a ref and only awkward in a command.
+	if plumbing.ReferenceName("refs/any/"+name).Validate() != nil || !visible(name) || strings.ContainsFunc(name, unicode.IsSpace) {
+		return fmt.Errorf("%s is not a branch name: give one such as `main`, with no spaces and none of `~^:?*[\\`", quote(name))
+	}
+	return nil
+}
+
+func branchName(typed string) (string, error) { return typed, CheckBranchName(typed) }
+
+func branchPrefix(typed string) (string, error) {
+	prefix := strings.TrimRight(typed, "*")
+	if last, _ := utf8.DecodeLastRuneInString(prefix); unicode.IsLetter(last) || unicode.IsDigit(last) {
+		prefix += "/"
+	}
+	if prefix == "" || prefix[0] == '-' || len(prefix) > maxPattern || CheckBranchName(prefix+"x") != nil {
+		return "", fmt.Errorf("%s cannot start a branch name: write a prefix like `feature/`", quote(typed))
+	}
+	return prefix, nil
+}
+
+func ticketPattern(typed string) (string, error) {
+	if _, err := regexp.Compile(typed); err != nil || !shortLine(typed) {
+		return "", fmt.Errorf("%s is not a regular expression of at most %d characters: write one like `PROJ-[0-9]+`", quote(typed), maxPattern)
+	}
+	return typed, nil
+}
+
+func tagPattern(typed string) (string, error) {
+	if !shortLine(typed) {
+		return "", fmt.Errorf("a tag pattern is one line of at most %d characters, like `vX.Y.Z`", maxPattern)
+	}
+	return typed, nil
+}
+
+// choice is a closed set of values, with other spellings keyed by their letters.
+type choice struct {
+	values    []string
+	spellings map[string]string
+}
+
+var (
+	systems = choice{
+		[]string{"git", "svn", "perforce", "mercurial", "tfs", "none", "custom"},
+		map[string]string{"subversion": "svn", "p4": "perforce", "hg": "mercurial", "tfvc": "tfs", "other": "custom"},
+	}
+	methods         = choice{values: []string{string(AutoDetected), string(UserSelected), string(Hybrid)}}
+	artifactFormats = choice{values: []string{"branches", "monolithic", "platform-specific"}}
+	terminologies   = choice{values: []string{"git", "generic", "platform-specific"}}
+	mergeMethods    = choice{
+		[]string{"merge", "squash", "rebase"},
+		map[string]string{
+			"mergecommit": "merge", "mergecommits": "merge", "createamergecommit": "merge",
+			"squashmerge": "squash", "squashandmerge": "squash", "rebasemerge": "rebase", "rebaseandmerge": "rebase",
+		},
+	}
+	commitStyles = choice{
+		[]string{ConventionalCommits, TeamSpecificCommits, NoCommitStyle},
+		map[string]string{
+			"conventionalcommits": ConventionalCommits, "conventionalcommit": ConventionalCommits,
+			"team": TeamSpecificCommits, "custom": TeamSpecificCommits, "free": NoCommitStyle, "freeform": NoCommitStyle,
+		},
+	}
+	yesOrNo = choice{
+		[]string{"yes", "no"},
+		map[string]string{"true": "yes", "on": "yes", "y": "yes", "1": "yes", "required": "yes", "false": "no", "off": "no", "n": "no", "0": "no"},
+	}
+)
+
+func (c choice) read(typed string) (string, error) {
+	plain := letters(typed)
+	if i := slices.IndexFunc(c.values, func(value string) bool { return letters(value) == plain }); i >= 0 {
+		return c.values[i], nil
+	}
+	if value, ok := c.spellings[plain]; ok {
+		return value, nil
+	}
+	return "", notOneOf(typed, c.values)
+}
+
+func notOneOf(typed string, values []string) error {
+	return fmt.Errorf("%s is not one of `%s`", quote(typed), strings.Join(values, "`, `"))
+}
+
+// letters reduces a word to what people get right: "Work-Branch" is "workbranch".
+func letters(typed string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, typed)
+}
+
+// hidden reports control and formatting characters, but for the joiners that emoji and Persian need.
+func hidden(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) && r != '\u200c' && r != '\u200d'
+}
+
+func visible(text string) bool { return utf8.ValidString(text) && !strings.ContainsFunc(text, hidden) }
+
+func shortLine(text string) bool { return visible(text) && utf8.RuneCountInString(text) <= maxPattern }
+
+// OneLine makes outside text safe to show: one line of at most limit visible characters.
+func OneLine(text string, limit int) string {
+	return paragraphs(strings.Join(strings.Fields(paragraphs(text, len(text))), " "), limit)
+}
+
+// paragraphs is OneLine for text that keeps its line breaks.
+func paragraphs(text string, limit int) string {
+	text = strings.TrimSpace(strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n':
+			return r
+		case unicode.IsSpace(r) && hidden(r):
+			return ' '
+		case hidden(r):
+			return -1
+		}
+		return r
+	}, strings.ReplaceAll(text, "\r\n", "\n")))
+	if utf8.RuneCountInString(text) > limit {
+		return string([]rune(text)[:limit-1]) + "…"
+	}
+	return text
+}
+
+// quote shows what a person typed inside a message.
+func quote(typed string) string {
+	if shown := mdtext.Code(OneLine(typed, 60)); shown != "" {
+		return shown
+	}
+	return "an empty value"
+}
