@@ -46,11 +46,11 @@ func linesOutsideFences(body string) []string {
 	from := 0
 	for block := document.FirstChild(); block != nil; block = block.NextSibling() {
 		if lines := block.Lines(); block.Kind() == ast.KindFencedCodeBlock && lines.Len() > 0 {
-			outside.Write(source[from:lines.At(0).Start])
+			outside.WriteString(source[from:lines.At(0).Start])
 			from = lines.At(lines.Len() - 1).Stop
 		}
 	}
-	outside.Write(source[from:])
+	outside.WriteString(source[from:])
 	return strings.Split(outside.String(), "\n")
 }
 

@@ -21,23 +21,29 @@ var (
 	lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
-func parse(body string) (ast.Node, []byte) {
-	source := []byte(lineEndings.Replace(strings.TrimPrefix(body, "\ufeff")))
-	return markdown.Parse(text.NewReader(source)), source
+func parse(body string) (document ast.Node, source string) {
+	source = lineEndings.Replace(strings.TrimPrefix(body, "\ufeff"))
+	return markdown.Parse(text.NewReader([]byte(source))), source
 }
 
 // MayHoldCommand is a quick test that is true of every comment with a command, and of few others.
 func MayHoldCommand(body string) bool {
 	for {
-		_, rest, found := strings.Cut(body, "/")
+		before, rest, found := strings.Cut(body, "/")
 		if !found {
 			return false
 		}
-		if startsWithVerb(rest) {
+		if startsWithVerb(rest) && startsLine(before) {
 			return true
 		}
 		body = rest
 	}
+}
+
+// startsLine reports whether what follows before is the first thing on its line.
+func startsLine(before string) bool {
+	before = strings.TrimRight(before, " \t\u00a0\ufeff")
+	return before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "\r")
 }
 
 func startsWithVerb(text string) bool {
@@ -114,17 +120,18 @@ func proseLines(body string) []line {
 		starts := plainStarts(node)
 		for _, segment := range segmentsOf(node) {
 			_, plain := slices.BinarySearch(starts, segment.Start)
-			lines = append(lines, line{text: strings.TrimSpace(string(segment.Value(source))), block: block, plain: plain})
+			plain = plain && startsLine(source[:segment.Start])
+			lines = append(lines, line{text: strings.TrimSpace(source[segment.Start:segment.Stop]), block: block, plain: plain})
 		}
 	}
 	return lines
 }
 
-// plainStarts lists, in order, where a paragraph's runs of ordinary text begin.
+// plainStarts lists, in order, where a block's own runs of ordinary text begin.
 // Code spans and HTML comments can span lines, and hold no such run.
 func plainStarts(block ast.Node) []int {
 	var starts []int
-	for node := block.FirstChild(); node != nil && block.Kind() == ast.KindParagraph; node = node.NextSibling() {
+	for node := block.FirstChild(); node != nil; node = node.NextSibling() {
 		if run, ok := node.(*ast.Text); ok {
 			starts = append(starts, run.Segment.Start)
 		}
@@ -135,7 +142,7 @@ func plainStarts(block ast.Node) []int {
 // segmentsOf lists the source lines of a paragraph, or of the paragraphs in a list.
 func segmentsOf(node ast.Node) []text.Segment {
 	switch node.Kind() {
-	case ast.KindParagraph, ast.KindTextBlock:
+	case ast.KindParagraph, ast.KindTextBlock, ast.KindHeading: // a signature's dashes make a heading of the line above
 		return node.Lines().Sliced(0, node.Lines().Len())
 	case ast.KindList, ast.KindListItem:
 		var segments []text.Segment

@@ -135,9 +135,9 @@ func (p *page) commands() {
 		"`/workflow` shows the menu.",
 		"`/workflow gitflow` stores that workflow; a description may follow the name.",
 		"`/workflow custom YOUR OWN WORDS` stores a workflow of your own.",
-		"`/workflow set work_branch develop` corrects one convention. The keys are `" + strings.Join([]string{"work_branch"}, "`, `") + "`.",
+		"`/workflow set work_branch develop` corrects one convention. The keys are `" + strings.Join(vcsconfig.Keys(), "`, `") + "`.",
 	})
 }
 
 // code shows outside text, cut to a length that a page can bear.
-func code(text string, limit int) string { return mdtext.Code(dialogue.Shortened(text, limit)) }
+func code(text string, limit int) string { return mdtext.Code(vcsconfig.OneLine(text, limit)) }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 const (
@@ -48,7 +49,7 @@ func diagram(flow []detect.Step) string {
 // label quotes text for Mermaid, which reads Markdown, HTML, icons and formulas
 // in labels. All that is not plainly harmless becomes a character code.
 func label(text string) string {
-	runes := []rune(dialogue.Shortened(text, maxLabel))
+	runes := []rune(vcsconfig.OneLine(text, maxLabel))
 	var quoted strings.Builder
 	for i, r := range runes {
 		inner := i > 0 && i < len(runes)-1

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/guidance"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
@@ -17,10 +18,10 @@ const (
 
 // summary is the body of the closed issue, after its first lines.
 func (p *page) summary(state dialogue.State, view dialogue.View, repo Repository) {
+	config := *state.Config
 	p.sheet(view.Sheet, "Conventions")
 	p.add(view.Remarks...)
-	p.add("### What agents will do", "Coding agents follow this block once it is in `AGENTS.md`:")
-	p.file("markdown", "")
+	p.add("### What agents will be told", "- "+strings.Join(guidance.Rules(config, guidance.Developer), "\n- "))
 
 	p.add("### Put it in the repository")
 	p.fileProblem(repo)
@@ -31,9 +32,10 @@ func (p *page) summary(state dialogue.State, view dialogue.View, repo Repository
 	if !repo.CanOpenPullRequests || state.PullRequest != nil && state.PullRequest.Problem != "" {
 		p.byHand(state, repo)
 	}
-	p.folded("vcs-config.yml", func() { p.file("yaml", "") })
+	p.folded("The block for AGENTS.md", func() { p.file("markdown", guidance.Block(config)) })
+	p.folded("vcs-config.yml", func() { p.file("yaml", string(config.YAML())) })
 	p.folded("The same as JSON", func() {
-		p.file("json", "")
+		p.file("json", string(config.JSON()))
 		if repo.ConfigURL != "" {
 			p.add(fmt.Sprintf("Tools can fetch it from %s, with a GitHub token that can read this repository.", code(repo.ConfigURL, 400)))
 		}
@@ -75,19 +77,19 @@ func (p *page) pullRequest(state dialogue.State, offer dialogue.Option) {
 func (p *page) byHand(state dialogue.State, repo Repository) {
 	branch := escapedPath(repo.DefaultBranch)
 	create := fmt.Sprintf("%s/new/%s?filename=%s", repo.WebURL, branch, vcsconfig.Path)
-	filled := create + "&value=" + strings.ReplaceAll(url.QueryEscape(""), "+", "%20")
+	filled := create + "&value=" + strings.ReplaceAll(url.QueryEscape(string(state.Config.YAML())), "+", "%20")
 	var first string
 	switch exists := repo.HasConfigFile || repo.FileProblem != ""; {
 	case repo.HasConfigFile && repo.FileProblem == "" && state.FileAgrees():
 		first = fmt.Sprintf("`%s` already says this.", vcsconfig.Path)
 	case exists:
-		first = fmt.Sprintf("[Edit `%s`](%s/edit/%s/%[1]s), which is out of date, and paste in the text below.", vcsconfig.Path, repo.WebURL, branch)
+		first = fmt.Sprintf("[Edit `%s`](%s/edit/%s/%[1]s), which is out of date, and paste in its text from below.", vcsconfig.Path, repo.WebURL, branch)
 	case len(filled) > maxLink:
-		first = fmt.Sprintf("[Create `%s`](%s) and paste in the text below.", vcsconfig.Path, create)
+		first = fmt.Sprintf("[Create `%s`](%s) and paste in its text from below.", vcsconfig.Path, create)
 	default:
 		first = fmt.Sprintf("[Create `%s`](%s). The link opens GitHub's editor with the file filled in.", vcsconfig.Path, filled)
 	}
-	p.add("1. " + first + "\n2. Copy the block above into `AGENTS.md`.")
+	p.add("1. " + first + "\n2. Copy the block below into `AGENTS.md`.")
 }
 
 func escapedPath(path string) string { return strings.ReplaceAll(url.PathEscape(path), "%2F", "/") }

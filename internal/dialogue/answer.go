@@ -39,7 +39,7 @@ func (s State) choice(c screen, w workflow.Name, method vcsconfig.Method, detail
 	config.Cache = vcsconfig.Cache{DetectedAt: p.At, ValidUntil: p.At.Add(Validity)}
 	config.ConfidenceScore = confidenceIn(p.Result, w)
 	if w == p.Result.Best() && proposes(&p.Result) {
-		config.DetectionEvidence = append(config.DetectionEvidence, p.Result.Evidence...)
+		config.DetectionEvidence = p.Result.Evidence
 	}
 	given.Reading = readAs(p.Result, w)
 	config.Conventions = given.Reading.Conventions
@@ -53,7 +53,7 @@ func (s State) systemChoice(c screen, system vcsconfig.System, details string) r
 		w = workflow.None
 	}
 	return record{proposal: c.Proposal, judges: true, Config: vcsconfig.Config{
-		Type: system, Workflow: w, Details: details, DetectionMethod: vcsconfig.UserSelected, DetectionEvidence: []string{},
+		Type: system, Workflow: w, Details: details, DetectionMethod: vcsconfig.UserSelected,
 	}}
 }
 
@@ -102,6 +102,7 @@ func (s *State) answered(given record, by string, at moment) *Answer {
 	}
 	given.Moment, given.First = at, s.Answer == nil
 	given.Config.ConfirmedBy, given.Config.ConfirmedAt = by, at.At
+	given.Config = normal(given.Config)
 	answer := &Answer{Config: given.Config}
 	if given.judges {
 		answer.Proposal = s.proposal(given.proposal).result()
@@ -136,7 +137,7 @@ func (s *State) adopt(given record) bool {
 
 // compose works out the config from the answer and its corrections.
 func (s *State) compose() {
-	config := corrected(s.Answer.Config, s.Corrections)
+	config := normal(corrected(s.Answer.Config, s.Corrections))
 	if s.Config != nil && edition(*s.Config) != edition(config) {
 		s.Earlier = pushed(s.Earlier, *s.Config, keptAnswers)
 	}
@@ -163,6 +164,9 @@ func (s State) subject(c screen) *vcsconfig.Config {
 	}
 	return &s.Earlier[i]
 }
+
+// normal is a config as it comes back from its file, so that the two can be compared.
+func normal(c vcsconfig.Config) vcsconfig.Config { return c.Document().Config }
 
 // substance identifies what a config says, and edition also when it was said.
 func substance(c vcsconfig.Config) string {

@@ -3,6 +3,8 @@ package dialogue
 import (
 	"slices"
 	"time"
+
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 // Apply returns the state after an event. It leaves s as it was.
@@ -33,7 +35,7 @@ func (s State) Apply(event Event) (State, Outcome) {
 	case Reopened:
 		s.reopened(moment{At: stamp.At})
 	case Published:
-		s.WantsPullRequest, s.PullRequest = false, &PullRequest{URL: e.URL, Problem: Shortened(e.Problem, maxProblem)}
+		s.WantsPullRequest, s.PullRequest = false, &PullRequest{URL: e.URL, Problem: vcsconfig.OneLine(e.Problem, maxProblem)}
 	case FoundNoHistory:
 		s.NoHistory, s.Hint = true, e.Hint
 	}
@@ -48,7 +50,11 @@ func (s *State) move(at moment) bool {
 	if at.before(s.Moved) {
 		return false
 	}
-	s.Moved, s.WantsDetection = at, false
+	// What follows a /redetect overtakes it, unless it came with the same comment.
+	if at.At.After(s.Moved.At) || at.Turn != 0 {
+		s.WantsDetection = false
+	}
+	s.Moved = at
 	return true
 }
 
@@ -69,7 +75,11 @@ func (s *State) settle() {
 }
 
 func (s *State) reopened(at moment) {
-	if s.Open || !s.move(at) {
+	if at.before(s.Moved) {
+		return
+	}
+	s.Moved = at
+	if s.Open {
 		return
 	}
 	s.Open = true

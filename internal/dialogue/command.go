@@ -2,7 +2,6 @@ package dialogue
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -44,7 +43,7 @@ var systemNames = map[string]vcsconfig.System{
 
 // ParseCommand reads text that starts with a command, as people type them.
 func ParseCommand(text string) (Command, bool) {
-	words := strings.Fields(printable(text))
+	words := strings.Fields(vcsconfig.OneLine(text, len(text)))
 	if len(words) == 0 {
 		return Command{}, false
 	}
@@ -62,18 +61,8 @@ func ParseCommand(text string) (Command, bool) {
 	}
 }
 
-// printable drops what could hide or disguise text, such as escapes and direction overrides.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && !unicode.IsSpace(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\ufeff' || r == '\u200b' {
-			return -1
-		}
-		return r
-	}, text)
-}
-
 // joined keeps one character past the limit, so that the excess is still noticed.
-func joined(words []string) string { return Shortened(strings.Join(words, " "), MaxText+1) }
+func joined(words []string) string { return vcsconfig.OneLine(strings.Join(words, " "), MaxText+1) }
 
 const longestName = 3 // words: "trunk based development"
 
@@ -104,39 +93,21 @@ func parseChoice(words []string) Command {
 
 func isPunctuation(r rune) bool { return unicode.IsPunct(r) || unicode.IsSymbol(r) }
 
-// settingShape splits "work_branch x", "work-branch: x", "`work_branch`=x" and "work_branch to x".
-var settingShape = regexp.MustCompile("(?i)^`?([a-z_-]*)`?(?: ?[:=] ?| to | |$)(.*)$")
+// settingShape splits "work_branch x", "work-branch: x" and "`work_branch`=x".
+var settingShape = regexp.MustCompile(`^([^ :=]*) ?[:=]? ?(.*)$`)
 
 func parseSet(words []string) Command {
-	command := splitSetting(words)
-	if len(words) > 1 && !isKey(command.Key) {
-		// The key may have been typed as two words.
-		if two := splitSetting(slices.Concat([]string{words[0] + "_" + words[1]}, words[2:])); isKey(two.Key) {
-			return two
-		}
-	}
-	return command
+	match := settingShape.FindStringSubmatch(strings.Join(words, " "))
+	return Command{Verb: Set, Key: vcsconfig.OneLine(match[1], maxEcho), Text: vcsconfig.OneLine(match[2], MaxText+1)}
 }
-
-func splitSetting(words []string) Command {
-	text := strings.Join(words, " ")
-	match := settingShape.FindStringSubmatch(text)
-	if match == nil {
-		return Command{Verb: Set, Key: Shortened(words[0], maxEcho)}
-	}
-	key := strings.ReplaceAll(strings.ToLower(match[1]), "-", "_")
-	return Command{Verb: Set, Key: Shortened(key, maxEcho), Text: Shortened(match[2], MaxText+1)}
-}
-
-func isKey(key string) bool { return slices.Contains([]string{"work_branch"}, key) }
 
 // Branches lists the branches that a command names, which must exist for it to count.
 func (c Command) Branches() []string {
 	var named vcsconfig.Conventions
-	if c.Verb != Set || pendingSet(&named, c.Key, c.Text) != nil {
+	if c.Verb != Set || named.Set(c.Key, c.Text) != nil {
 		return nil
 	}
-	return nil
+	return named.Branches()
 }
 
 // Opening is how a Choose is typed, up to its description.

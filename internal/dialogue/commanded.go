@@ -50,7 +50,7 @@ func (s *State) open(at moment, next screen) {
 // maxEcho bounds the typed text that a reply repeats.
 const maxEcho = 80
 
-func echo(typed string) string { return mdtext.Code(Shortened(typed, maxEcho)) }
+func echo(typed string) string { return mdtext.Code(vcsconfig.OneLine(typed, maxEcho)) }
 
 // mistake says what is wrong with a command and how to fix it, or nothing.
 func mistake(c Command, branches map[string]bool) string {
@@ -59,13 +59,9 @@ func mistake(c Command, branches map[string]bool) string {
 		return fmt.Sprintf("%s is not a workflow that Branchwise knows. Use one of %s, or `/workflow custom YOUR OWN WORDS`. `/workflow` alone shows the menu.",
 			echo(c.Text), listed(workflow.Standard))
 	case c.Verb == Set && c.Key == "":
-		return fmt.Sprintf("Say what to set, as in `/workflow set work_branch develop`. The conventions are %s.", listed([]string{"work_branch"}))
-	case c.Verb == Set && c.Key == "workflow":
+		return fmt.Sprintf("Say what to set, as in `/workflow set work_branch develop`. The conventions are %s.", listed(vcsconfig.Keys()))
+	case c.Verb == Set && strings.EqualFold(c.Key, "workflow"):
 		return "To change the workflow itself, leave out `set workflow`, as in `/workflow gitflow`."
-	case c.Verb == Set && !isKey(c.Key):
-		return fmt.Sprintf("%s is not a convention. Use `/workflow set KEY VALUE` with one of %s.", echo(c.Key), listed([]string{"work_branch"}))
-	case c.Verb == Set && c.Text == "":
-		return fmt.Sprintf("The value is missing. Use `/workflow set %s VALUE`, or `/workflow set %[1]s none` to clear it.", c.Key)
 	case utf8.RuneCountInString(c.Text) > MaxText:
 		return fmt.Sprintf("That is over %d characters, so nothing was stored. Please send a shorter version.", MaxText)
 	case c.Verb == Set:
@@ -75,20 +71,19 @@ func mistake(c Command, branches map[string]bool) string {
 }
 
 func badSetting(c Command, branches map[string]bool) string {
-	if err := pendingSet(new(vcsconfig.Conventions), c.Key, c.Text); err != nil {
+	if err := new(vcsconfig.Conventions).Set(c.Key, c.Text); err != nil {
 		return badValue(err)
 	}
 	for _, branch := range c.Branches() {
 		if !branches[branch] {
-			return fmt.Sprintf("There is no branch %s here, so nothing was changed. Check its spelling and capitals, or push it first, then send `/workflow set %s` again with the name.",
-				echo(branch), c.Key)
+			return fmt.Sprintf("Nothing was changed: there is no branch %s. Check its spelling and capitals, or push it first, then send the command again.", echo(branch))
 		}
 	}
 	return ""
 }
 
 func badValue(err error) string {
-	return "Nothing was changed: " + mdtext.Code(Shortened(err.Error(), maxProblem)) + "."
+	return "Nothing was changed: " + err.Error() + "."
 }
 
 func listed[S ~string](names []S) string {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/branchwise/branchwise/internal/mdtext"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -20,35 +19,43 @@ type correction struct {
 }
 
 func (s *State) correct(c correction) Outcome {
-	superseded := slices.ContainsFunc(s.Corrections, func(other correction) bool { return other.Key == c.Key && other.At.After(c.At) })
+	at := moment{At: c.At}
 	if s.Config == nil {
 		// There is nothing to change yet: it waits, in view, for the answer.
-		if !superseded {
-			s.note(c)
-		}
+		s.note(c)
 		if !s.Started() {
 			s.show(s.top())
 		}
-		s.Open = s.Open || !(moment{At: c.At}).before(s.Moved)
+		s.Open = s.Open || !at.before(s.Moved)
 		return Outcome{}
 	}
-	alone, problem := c.applyTo(*s.Config)
+	config, problem := c.applyTo(*s.Config)
 	if problem != "" {
 		return Outcome{Reply: problem}
 	}
-	if !superseded && (s.Answer.First || !c.At.Before(s.Answer.Moment.At)) {
+	if s.Answer.First || !c.At.Before(s.Answer.Moment.At) {
 		s.note(c)
 		s.compose()
 		s.issued()
 	}
-	s.finish(moment{At: c.At})
-	alone.ConfirmedBy, alone.ConfirmedAt = c.By, c.At
-	return Outcome{Answer: &Answer{Config: alone}}
+	s.finish(at)
+	config.ConfirmedBy, config.ConfirmedAt = c.By, c.At
+	return Outcome{Answer: &Answer{Config: config}}
 }
 
+// note files a correction by its time. When there are too many, the oldest becomes part of the answer.
 func (s *State) note(c correction) {
-	s.Corrections = append(without(s.Corrections, func(old correction) bool { return old.Key == c.Key }), c)
+	s.Corrections = slices.Concat(s.Corrections, []correction{c})
 	slices.SortStableFunc(s.Corrections, func(a, b correction) int { return a.At.Compare(b.At) })
+	if len(s.Corrections) <= keptCorrections {
+		return
+	}
+	if s.Answer != nil {
+		merged := *s.Answer
+		merged.Config = corrected(merged.Config, s.Corrections[:1])
+		s.Answer = &merged
+	}
+	s.Corrections = s.Corrections[1:]
 }
 
 // corrected applies the corrections that fit a config.
@@ -67,13 +74,16 @@ func (c correction) applyTo(config vcsconfig.Config) (_ vcsconfig.Config, proble
 		return config, "Conventions describe work in Git, and the stored answer says that Git is not in use. Comment `/workflow` to choose a Git workflow first."
 	}
 	before := config.Conventions
-	if err := pendingSet(&config.Conventions, c.Key, c.Value); err != nil {
+	if err := config.Conventions.Set(c.Key, c.Value); err != nil {
 		return config, badValue(err)
 	}
-	if problem := contradiction(config, c.Key); problem != "" {
+	if problem := contradiction(config.Workflow, before, config.Conventions); problem != "" {
 		return config, problem
 	}
-	config.Conventions = reconciled(before, config.Conventions, c.Key)
+	config.Conventions = reconciled(before, config.Conventions)
+	if config.Conventions.CommitStyle != before.CommitStyle {
+		config.Adaptations.CommitStyle = vcsconfig.AdaptationsFor(config).CommitStyle
+	}
 	if config.DetectionMethod == vcsconfig.AutoDetected {
 		config.DetectionMethod = vcsconfig.Hybrid
 	}
@@ -83,46 +93,39 @@ func (c correction) applyTo(config vcsconfig.Config) (_ vcsconfig.Config, proble
 	return config, ""
 }
 
-func contradiction(config vcsconfig.Config, key string) string {
-	now := config.Conventions
-	var others []string
-	var fitting workflow.Name
-	switch key {
-	case "production_branch":
-		others, fitting = []string{now.ProductionBranch}, workflow.GitFlow
-	case "environments":
-		others, fitting = now.Environments, workflow.GitLabFlow
-	case "release_branches":
-		others, fitting = now.ReleaseBranches, workflow.ReleaseBranches
-	}
-	switch {
-	case len(others) == 0 || others[0] == "":
-		return ""
-	case config.Workflow == workflow.GitHubFlow || config.Workflow == workflow.TrunkBased:
-		return fmt.Sprintf("The stored workflow, %s, has only one long-lived branch. Comment `/workflow %s` or `/workflow custom YOUR OWN WORDS` first, then set `%s`.",
-			config.Workflow.Title(), fitting, key)
-	case slices.Contains(others, now.WorkBranch):
-		return fmt.Sprintf("Work lands on %s, so it can't be in `%s` too. Change that first with `/workflow set work_branch BRANCH`.", mdtext.Code(now.WorkBranch), key)
+func contradiction(w workflow.Name, before, now vcsconfig.Conventions) string {
+	was, is := valuesOf(before), valuesOf(now)
+	for key, fitting := range map[string]workflow.Name{
+		"production_branch": workflow.GitFlow, "environments": workflow.GitLabFlow, "release_branches": workflow.ReleaseBranches,
+	} {
+		switch {
+		case len(is[key]) == 0 || slices.Equal(was[key], is[key]):
+		case w == workflow.GitHubFlow || w == workflow.TrunkBased:
+			return fmt.Sprintf("Nothing was changed: %s has only one long-lived branch. Comment `/workflow %s` or `/workflow custom YOUR OWN WORDS` first, then set `%s`.",
+				w.Title(), fitting, key)
+		case slices.Contains(is[key], now.WorkBranch):
+			return fmt.Sprintf("Nothing was changed: %s is the work branch, so it can't be in `%s` too. Change that first with `/workflow set work_branch BRANCH`.",
+				echo(now.WorkBranch), key)
+		}
 	}
 	return ""
 }
 
 // reconciled lets the other conventions give way to the one that was set.
-func reconciled(before, now vcsconfig.Conventions, key string) vcsconfig.Conventions {
-	switch key {
-	case "production_branch":
-		if now.HotfixBase == before.ProductionBranch {
-			now.HotfixBase = now.ProductionBranch
-		}
-	case "work_branch":
-		if now.HotfixBase != "" && now.HotfixBase == before.WorkBranch {
-			now.HotfixBase = now.WorkBranch
-		}
-		if now.ProductionBranch == now.WorkBranch {
-			now.ProductionBranch = ""
-		}
-		isWork := func(branch string) bool { return branch == now.WorkBranch }
-		now.Environments, now.ReleaseBranches = without(now.Environments, isWork), without(now.ReleaseBranches, isWork)
+func reconciled(before, now vcsconfig.Conventions) vcsconfig.Conventions {
+	if now.ProductionBranch != before.ProductionBranch && now.HotfixBase == before.ProductionBranch {
+		now.HotfixBase = now.ProductionBranch
 	}
+	if now.WorkBranch == before.WorkBranch {
+		return now
+	}
+	if now.HotfixBase != "" && now.HotfixBase == before.WorkBranch {
+		now.HotfixBase = now.WorkBranch
+	}
+	if now.ProductionBranch == now.WorkBranch {
+		now.ProductionBranch = ""
+	}
+	isWork := func(branch string) bool { return branch == now.WorkBranch }
+	now.Environments, now.ReleaseBranches = without(now.Environments, isWork), without(now.ReleaseBranches, isWork)
 	return now
 }

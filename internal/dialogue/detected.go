@@ -50,32 +50,42 @@ func proposes(r *detect.Result) bool { return r != nil && r.Confidence >= detect
 // watchDrift speaks up, once, when history has left both what was seen at
 // confirmation and the confirmed answer.
 func (s *State) watchDrift(now detect.Result) {
-	agreed, showing := agrees(*s.Config, now), s.showing()
-	if s.Open && showing.Step == Drift && agreed {
-		s.Open = false
-		return
-	}
-	if s.Open || agreed || s.Config.Type != vcsconfig.Git || slices.Contains(s.Heard, reading(now)) {
-		return
-	}
-	if pendingDrifted(s.proposal(s.Baseline).Result, now) {
+	baseline, agreed := s.proposal(s.Baseline).Result, agrees(*s.Config, now)
+	sure := now.Confidence >= detect.Confident
+	switch {
+	case s.Open:
+		s.Open = s.showing().Step != Drift || !agreed
+	case !agreed && s.Config.Type == vcsconfig.Git && !slices.Contains(s.Heard, reading(now)) && detect.Drifted(baseline, now):
 		s.hear(now)
 		s.Open = true
 		s.show(screen{Step: Drift, Proposal: s.latest()})
+	case sure && (agreed && !agrees(*s.Config, baseline) || baseline.Confidence < detect.Confident):
+		// Nothing can clearly move away from a history that was unclear, or that has since caught up with the answer.
+		s.Baseline = s.latest()
 	}
+}
+
+// lately is the workflow of the most recent work.
+func lately(r detect.Result) workflow.Name {
+	if r.Migration != nil {
+		return r.Migration.To
+	}
+	return r.Best()
 }
 
 // agrees reports whether a detection has no quarrel with a config. A custom
 // workflow cannot be detected, so there only the work branch counts.
 func agrees(c vcsconfig.Config, r detect.Result) bool {
-	work := c.Conventions.WorkBranch
+	work, seen := c.Conventions.WorkBranch, readAs(r, lately(r)).Conventions.WorkBranch
 	if c.Workflow == workflow.Custom {
-		return work == r.Conventions.WorkBranch
+		return work == seen
 	}
-	return c.Workflow == r.Best() && (work == "" || work == r.Conventions.WorkBranch)
+	return c.Workflow == lately(r) && (work == "" || work == seen)
 }
 
-func reading(r detect.Result) string { return digest(r.Best(), r.Conventions.WorkBranch) }
+func reading(r detect.Result) string {
+	return digest(lately(r), readAs(r, lately(r)).Conventions.WorkBranch)
+}
 
 func (s *State) hear(r detect.Result) {
 	if !slices.Contains(s.Heard, reading(r)) {

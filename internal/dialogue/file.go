@@ -13,7 +13,7 @@ func (s State) FileAgrees() bool {
 }
 
 func (s *State) fileRead(stamp Stamp, config vcsconfig.Config) *Answer {
-	if edition(config) == s.File {
+	if config = normal(config); edition(config) == s.File {
 		return nil
 	}
 	s.File = edition(config)

@@ -31,7 +31,7 @@ func sheetOf(config vcsconfig.Config, from detect.Reading, replaced vcsconfig.Co
 		sheet.Flow = flowOf(config)
 	}
 	detected, stored := valuesOf(from.Conventions), valuesOf(replaced)
-	for _, entry := range pendingEntries(config.Conventions) {
+	for _, entry := range config.Conventions.Entries() {
 		line := entry.Label + ": " + spans(entry.Values)
 		if support := from.Support[entry.Key]; support.Total > 0 && slices.Equal(entry.Values, detected[entry.Key]) {
 			line += fmt.Sprintf(" (%d of %d %s)", support.Count, support.Total, support.Of)
@@ -55,7 +55,7 @@ func spans(values []string) string {
 
 func valuesOf(c vcsconfig.Conventions) map[string][]string {
 	values := map[string][]string{}
-	for _, entry := range pendingEntries(c) {
+	for _, entry := range c.Entries() {
 		values[entry.Key] = entry.Values
 	}
 	return values

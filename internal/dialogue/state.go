@@ -18,11 +18,12 @@ const Validity = 7 * 24 * time.Hour
 
 // How much a State remembers.
 const (
-	keptEvents    = 200
-	keptScreens   = 30
-	keptProposals = 5 // besides the latest and the baseline
-	keptAnswers   = 5
-	keptDigests   = 30
+	keptEvents      = 200
+	keptScreens     = 30
+	keptProposals   = 5 // besides the latest and the baseline
+	keptAnswers     = 5
+	keptCorrections = 24
+	keptDigests     = 30
 )
 
 // State is all that is known of one repository's dialogue. The zero value is
@@ -43,7 +44,7 @@ type State struct {
 	Proposals []proposal `json:"proposals,omitempty"` // oldest first
 
 	Answer      *record            `json:"answer,omitempty"`
-	Corrections []correction       `json:"corrections,omitempty"` // oldest first, one for each key
+	Corrections []correction       `json:"corrections,omitempty"` // oldest first
 	Earlier     []vcsconfig.Config `json:"earlier,omitempty"`     // configs that were replaced, oldest first
 
 	Baseline int      `json:"baseline,omitempty"` // the proposal that drift is measured from

@@ -16,7 +16,7 @@ func (s State) doneView() View {
 		Lines:    ownWords(config),
 		Sheet:    sheetOf(config, s.Answer.Reading, config.Conventions),
 		Options: []Option{
-			{ID: OptionPullRequest, Label: "Open a pull request that adds both"},
+			{ID: OptionPullRequest, Label: "Open a pull request with the config file and a block for `AGENTS.md`"},
 			leads("change", "Change this answer", screen{Step: Known, Proposal: s.latest()}),
 		},
 	}
@@ -42,7 +42,7 @@ func ownWords(c vcsconfig.Config) []string {
 	if c.Details == "" {
 		return nil
 	}
-	return []string{"Details: " + mdtext.Code(c.Details)}
+	return []string{"Details: " + mdtext.Code(vcsconfig.OneLine(c.Details, vcsconfig.MaxDetails))}
 }
 
 func (s State) knownView(c screen) View {
@@ -73,13 +73,13 @@ func (s State) knownView(c screen) View {
 
 func (s State) driftView(c screen) View {
 	config, now := *s.subject(c), s.proposal(c.Proposal).Result
-	offered := s.choice(c, now.Best(), vcsconfig.AutoDetected, "")
+	offered := s.choice(c, lately(now), vcsconfig.AutoDetected, "")
 	before, after := Gist(config), Gist(offered.Config)
-	return View{
+	v := View{
 		Question: "**The way this repository works seems to have changed.** Should the stored answer follow?",
 		Lines: []string{
 			fmt.Sprintf("**Before:** %s%s.", before, Credit(config)),
-			fmt.Sprintf("**Now:** %s (%s confident).", after, percent(now.Confidence)),
+			fmt.Sprintf("**Now:** %s.", after),
 		},
 		Options: []Option{
 			stores("confirm", "Yes, store the new way", offered),
@@ -92,6 +92,13 @@ func (s State) driftView(c screen) View {
 		Evidence: now.Evidence,
 		Doubts:   now.Doubts,
 	}
+	if m := now.Migration; m != nil {
+		v.Lines = append(v.Lines, sentence(m.Before)+" "+sentence(m.Lately))
+	}
+	if lately(now) != now.Best() {
+		v.Evidence, v.Doubts = nil, nil // they speak of the longer history
+	}
+	return v
 }
 
 // Gist is an answer in a few words.
@@ -103,7 +110,6 @@ func Gist(c vcsconfig.Config) string {
 }
 
 func detectingView(c screen) View {
-	c.Step, c.Trail = Known, nil
 	return View{
 		Question: "**Looking at the history again.** A fresh proposal will appear here in a moment.",
 		Options:  []Option{leads("other", "Don't wait", c.forward(Menu)).hinted("pick from a list")},

@@ -6,21 +6,11 @@ import (
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
-// systemTitles name the answers that are not a Git workflow.
-var systemTitles = map[vcsconfig.System]string{
-	vcsconfig.Subversion:   "Subversion",
-	vcsconfig.Perforce:     "Perforce",
-	vcsconfig.Mercurial:    "Mercurial",
-	vcsconfig.TFS:          "TFS",
-	vcsconfig.NoSystem:     "no version control",
-	vcsconfig.CustomSystem: "a custom set-up",
-}
-
 func (s State) systemsView(c screen) View {
 	company := c.forward(Menu)
 	company.Company = true
 	v := View{Question: "**How does this project keep track of its changes?**"}
-	if title := systemTitles[s.Hint]; title != "" {
+	if title := s.Hint.Title(); s.Hint != "" {
 		v.Lines = []string{fmt.Sprintf("This folder looks like a %s checkout.", title)}
 		v.Options = []Option{stores("confirm", "With "+title, s.systemChoice(c, s.Hint, ""))}
 	}
@@ -37,7 +27,7 @@ func (s State) systemsView(c screen) View {
 func (s State) otherSystemView(c screen) View {
 	v := View{Question: "**Which system is it?**"}
 	for _, system := range []vcsconfig.System{vcsconfig.Subversion, vcsconfig.Perforce, vcsconfig.Mercurial, vcsconfig.TFS} {
-		v.Options = append(v.Options, stores("system-"+string(system), systemTitles[system], s.systemChoice(c, system, "")))
+		v.Options = append(v.Options, stores("system-"+string(system), system.Title(), s.systemChoice(c, system, "")))
 	}
 	v.Options = append(v.Options, leads("system-custom", "None of these", c.forward(DescribeSystem)).hinted("name it in your own words"))
 	return v

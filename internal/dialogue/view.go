@@ -1,13 +1,11 @@
 package dialogue
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/branchwise/branchwise/internal/mdtext"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -123,7 +121,7 @@ func (s State) standing(c screen) []string {
 	case s.Config == nil && len(s.Corrections) > 0:
 		var noted []string
 		for _, c := range s.Corrections {
-			noted = append(noted, mdtext.Code(c.Key+": "+c.Value))
+			noted = append(noted, echo(c.Key+" "+c.Value))
 		}
 		return []string{"Noted, to be stored with your answer: " + strings.Join(noted, ", ") + "."}
 	case s.Config != nil && c.Step != Done && c.Step != Known && c.Step != Drift:
@@ -144,7 +142,15 @@ func (o Option) hinted(hint string) Option {
 }
 
 // Title names an answer as it reads in the middle of a sentence.
-func Title(c vcsconfig.Config) string { return cmp.Or(systemTitles[c.Type], c.Workflow.Title()) }
+func Title(c vcsconfig.Config) string {
+	if c.Type != vcsconfig.Git {
+		return c.Type.Title()
+	}
+	if c.Workflow == workflow.None {
+		return "no set workflow"
+	}
+	return c.Workflow.Title()
+}
 
 // heading names a workflow at the start of a line.
 func heading(w workflow.Name) string { return strings.ToUpper(w.Title()[:1]) + w.Title()[1:] }
@@ -152,14 +158,6 @@ func heading(w workflow.Name) string { return strings.ToUpper(w.Title()[:1]) + w
 // percent rounds down, so that a confidence never shows in a higher band than its own.
 func percent(confidence float64) string {
 	return fmt.Sprintf("%.0f%%", math.Floor(confidence*100+1e-9))
-}
-
-// Shortened cuts text to at most limit characters.
-func Shortened(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
 }
 
 // sentence ends text with a full stop.

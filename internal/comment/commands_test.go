@@ -1,0 +1,102 @@
+package comment_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/branchwise/branchwise/internal/comment"
+	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+)
+
+var (
+	redetect = dialogue.Command{Verb: dialogue.Redetect}
+	trunk    = dialogue.Command{Verb: dialogue.Choose, Workflow: "trunk-based"}
+	signOff  = dialogue.Command{Verb: dialogue.Set, Key: "sign_off", Text: "true"}
+)
+
+func custom(text string) dialogue.Command {
+	return dialogue.Command{Verb: dialogue.Choose, Workflow: "custom", Text: text}
+}
+
+var comments = map[string][]dialogue.Command{
+	"/redetect":                        {redetect},
+	"\ufeff  /REDETECT  \r\n":          {redetect},
+	"We moved.\r\n/redetect\r\nThanks": {redetect},
+	"/redetect\n/redetect":             {redetect},
+	"> /workflow gitflow\n\n/redetect": {redetect},
+	"/redetect\n---\nSent by phone":    {redetect},
+	"/workflow trunk\nThanks!":         {trunk},
+
+	"/workflow trunk\n/workflow set sign_off true\nThanks!":    {trunk, signOff},
+	"/workflow custom One,\ntwo.\n\nThanks!":                   {custom("One, two.")},
+	"/workflow custom\n\nOne.\n\nThanks!":                      {custom("One.")},
+	"/workflow custom Two rules:\n- one\n- two\n\nThanks!":     {custom("Two rules: one two")},
+	"/workflow custom use `next`\n/workflow set sign_off true": {custom("use `next`"), signOff},
+	"/workflow custom\n\n> a quoted email":                     {custom("")},
+
+	"try /redetect":              nil,
+	"> /redetect":                nil,
+	"> quoted\n/redetect":        nil,
+	"`/redetect`":                nil,
+	"`a\n/redetect\n`":           nil,
+	"```\n/redetect\n```":        nil,
+	"~~~\n/redetect":             nil,
+	"text\n\n    /redetect":      nil,
+	"<!--\n/redetect\n-->":       nil,
+	"a <!--\n/redetect\n-->":     nil,
+	"<pre>\n\n/redetect\n</pre>": nil,
+	"- /redetect":                nil,
+	"# /redetect\n/workflow/x":   nil,
+	"/workflows/ci.yml fails":    nil,
+}
+
+func TestCommands(t *testing.T) {
+	for body, want := range comments {
+		assert.Equal(t, want, comment.Commands(body), "%q", body)
+	}
+}
+
+func TestMayHoldCommandSkipsOrdinaryComments(t *testing.T) {
+	assert.False(t, comment.MayHoldCommand("LGTM, see https://example.com/a/b and/or the workflow"))
+	assert.False(t, comment.MayHoldCommand("See .github/workflows/ci.yml"))
+	assert.True(t, comment.MayHoldCommand("a/b\n /Workflow"))
+}
+
+func FuzzCommands(f *testing.F) {
+	for body := range comments {
+		f.Add(body)
+	}
+	f.Add("/workflow @octocat #1 `\n/workflow set @a `b\n/workflow set merge_method @octocat\n/workflow set ticket_pattern ((")
+	f.Add("/workflow set work_branch release/@octocat\n/workflow gitflow - [x] <!-- option:change --> ```")
+	f.Fuzz(func(t *testing.T, body string) {
+		quoted := "> " + strings.NewReplacer("\n", "\n> ", "\r", "\n> ").Replace(body)
+		require.Empty(t, comment.Commands(quoted))
+
+		d := gitflow().Tick("confirm")
+		for _, command := range comment.Commands(body) {
+			queued, err := json.Marshal(command)
+			require.NoError(t, err)
+			var loaded dialogue.Command
+			require.NoError(t, json.Unmarshal(queued, &loaded))
+			require.Equal(t, command, loaded)
+
+			exist := map[string]bool{}
+			for _, branch := range command.Branches() {
+				exist[branch] = len(branch)%4 != 0
+			}
+			d.Deliver(dialogue.Commanded{Stamp: d.Stamp(), Command: command, Branches: exist})
+			require.Empty(t, comment.Commands(d.Outcome.Reply))
+			requireInert(t, d.Outcome.Reply, 0)
+			requireInertIssue(t, d, repo)
+
+			read, err := vcsconfig.Parse(d.Config.YAML())
+			require.NoError(t, err)
+			require.Equal(t, d.Config.Details, read.Details)
+		}
+	})
+}

@@ -1,0 +1,88 @@
+package comment_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	dt "github.com/branchwise/branchwise/internal/dialogue/dialoguetest"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+var mermaidBlock = regexp.MustCompile("(?s)```mermaid\n(.*?)\n```")
+
+// drawn is what Mermaid made of a diagram.
+type drawn struct {
+	Nodes  []string `json:"nodes"`
+	Markup int      `json:"markup"` // elements inside labels that are more than text
+}
+
+const drawScript = `(async source => {
+	document.body.innerHTML = (await mermaid.render("d" + Math.floor(Math.random() * 1e9), source)).svg;
+	return {
+		nodes: [...document.querySelectorAll(".node")].map(node => node.textContent),
+		markup: document.querySelectorAll(".node :is(a, img, i, em, strong, del, code, li, math)").length,
+	};
+})(%s)`
+
+// mermaidInChromium returns a function that draws with the real Mermaid.
+func mermaidInChromium(t *testing.T) func(source string) (drawn, error) {
+	modules := os.Getenv("BRANCHWISE_NODE_MODULES")
+	browser, err := exec.LookPath("chromium")
+	if modules == "" || err != nil {
+		t.Skip("needs chromium and BRANCHWISE_NODE_MODULES")
+	}
+	library, err := os.ReadFile(filepath.Join(modules, "mermaid", "dist", "mermaid.min.js"))
+	require.NoError(t, err)
+	ctx, stop := context.WithTimeout(t.Context(), 3*time.Minute)
+	t.Cleanup(stop)
+	ctx, stop = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(browser), chromedp.NoSandbox)...)
+	t.Cleanup(stop)
+	ctx, stop = chromedp.NewContext(ctx)
+	t.Cleanup(stop)
+	require.NoError(t, chromedp.Do(ctx, chromedp.Evaluate[chromedp.Void](string(library)+"\n;0")))
+	return func(source string) (drawn, error) {
+		quoted, _ := json.Marshal(source)
+		return chromedp.Run(ctx, chromedp.Evaluate[drawn](fmt.Sprintf(drawScript, quoted), chromedp.EvalAwaitPromise))
+	}
+}
+
+func TestMermaidDrawsEveryDiagram(t *testing.T) {
+	draw := mermaidInChromium(t)
+	_, err := draw(`flowchart LR` + "\n" + `a["b"c"] --> d`)
+	require.Error(t, err, "a broken diagram must be noticed")
+
+	sources := map[string]bool{}
+	for _, issue := range screens() {
+		if match := mermaidBlock.FindStringSubmatch(issue.Body); match != nil {
+			sources[match[1]] = true
+		}
+	}
+	require.NotEmpty(t, sources)
+	for source := range sources {
+		result, err := draw(source)
+		require.NoError(t, err, source)
+		assert.Contains(t, result.Nodes, "main")
+	}
+
+	for _, name := range hostile {
+		source := mermaidBlock.FindStringSubmatch(render(dt.Proposed(dt.Named(workflow.GitFlow, 0.96, name))))[1]
+		result, err := draw(source)
+		require.NoError(t, err, source)
+		assert.Zero(t, result.Markup, source)
+		if !strings.Contains(name, "\n") {
+			assert.Subset(t, result.Nodes, []string{"feature/*", name, "main"}, source)
+		}
+	}
+}

@@ -1,0 +1,126 @@
+package comment_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/branchwise/branchwise/internal/comment"
+	"github.com/branchwise/branchwise/internal/dialogue"
+	dt "github.com/branchwise/branchwise/internal/dialogue/dialoguetest"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+var repo = comment.Repository{
+	WebURL: "https://github.com/octocat/shop", DefaultBranch: "main",
+	ConfigURL: "https://branchwise.example/api/v1/repos/octocat/shop/config",
+}
+
+func gitflow() *dt.Driver { return dt.Proposed(dt.Result(workflow.GitFlow, 0.96)) }
+
+func render(d *dt.Driver) string { return comment.Render(d.State, repo).Body }
+
+func screens() map[string]comment.Issue {
+	asked := func() *dt.Driver { return gitflow().Tick("other", "not-sure") }
+	systems := func() *dt.Driver { return gitflow().Tick("complex", "version-control") }
+	done := func() *dt.Driver { return gitflow().Tick("confirm") }
+	monorepo := dt.Result(workflow.GitHubFlow, 0.8)
+	monorepo.Complex, monorepo.Warnings = true, []string{"This is a fork, so much of its history is inherited."}
+	conflict := gitflow()
+	conflict.Deliver(conflict.Ticked("confirm", "other"))
+
+	issues := map[string]comment.Issue{}
+	for name, d := range map[string]*dt.Driver{
+		"proposal":           gitflow(),
+		"proposal-unsure":    dt.Proposed(dt.Result(workflow.TrunkBased, 0.55)),
+		"proposal-migrating": dt.Proposed(dt.Migrating()),
+		"proposal-complex":   dt.Proposed(monorepo),
+		"proposal-conflict":  conflict,
+		"proposal-corrected": gitflow().Say("/workflow set merge_method rebase"),
+		"proposal-again":     done().Say("/redetect").Detect(dt.Result(workflow.GitHubFlow, 0.9)),
+		"menu":               gitflow().Tick("other"),
+		"menu-unclear":       dt.Proposed(dt.Result(workflow.GitFlow, 0.3)),
+		"menu-fresh":         dt.Proposed(dt.Fresh()),
+		"team":               asked(),
+		"releases":           asked().Tick("team-2-5"),
+		"tests":              asked().Tick("team-2-5", "releases-monthly"),
+		"versions":           asked().Tick("team-2-5", "releases-monthly", "tests-yes"),
+		"recommendation":     asked().Tick("team-2-5", "releases-monthly", "tests-yes", "versions-one"),
+		"migration":          dt.Proposed(dt.Migrating()).Tick("changed"),
+		"migration-unseen":   gitflow().Tick("changed"),
+		"transition":         gitflow().Tick("changed", "both"),
+		"complex":            gitflow().Tick("complex"),
+		"exceptions":         gitflow().Tick("complex", "exceptions"),
+		"describe":           gitflow().Tick("other", "workflow-custom"),
+		"systems":            systems(),
+		"other-system":       systems().Tick("other-system"),
+		"prototype":          systems().Tick("no-system"),
+		"describe-system":    systems().Tick("system-custom"),
+		"known":              done().Tick("change"),
+		"detecting":          done().Tick("change", "changed"),
+		"drift":              done().Detect(dt.Result(workflow.GitHubFlow, 0.97)),
+		"done":               done(),
+		"done-custom":        done().Say("/workflow custom Patches come by email, and a maintainer applies them."),
+		"done-none":          systems().Tick("no-system", "prototype"),
+	} {
+		issues[name] = comment.Render(d.State, repo)
+	}
+	writable, broken := repo, repo
+	writable.CanOpenPullRequests = true
+	broken.HasConfigFile, broken.FileProblem = true, `line 3: unknown workflow "gitflwo"`
+	published := func(p dialogue.Published) dialogue.State {
+		return done().Tick(dialogue.OptionPullRequest).Deliver(p).State
+	}
+	issues["proposal-broken-file"] = comment.Render(gitflow().State, broken)
+	issues["done-offer"] = comment.Render(done().State, writable)
+	issues["done-pull-request"] = comment.Render(published(dialogue.Published{URL: repo.WebURL + "/pull/2"}), writable)
+	issues["done-pull-request-failed"] = comment.Render(published(dialogue.Published{Problem: "a rule forbids new branches"}), writable)
+	return issues
+}
+
+func TestGolden(t *testing.T) {
+	for name, issue := range screens() {
+		t.Run(name, func(t *testing.T) {
+			path, got := filepath.Join("testdata", name+".md"), "# "+issue.Title+"\n\n"+issue.Body
+			if *update {
+				require.NoError(t, os.WriteFile(path, []byte(got), 0o644))
+			}
+			want, err := os.ReadFile(path)
+			require.NoError(t, err)
+			assert.Equal(t, string(want), got, "run go test ./internal/comment -update")
+		})
+	}
+}
+
+func TestNoScreenIsTickedOrHoldsACommand(t *testing.T) {
+	for name, issue := range screens() {
+		screen, ticked := comment.Boxes(issue.Body)
+		assert.NotEmpty(t, screen, name)
+		assert.Empty(t, ticked, name)
+		assert.Empty(t, comment.Commands(issue.Body), name)
+	}
+}
+
+func TestExampleOnAScreenIsAWorkingCommand(t *testing.T) {
+	for _, d := range []*dt.Driver{
+		gitflow().Tick("complex", "exceptions"), gitflow().Tick("other", "workflow-custom"), gitflow().Tick("complex", "version-control", "system-custom"),
+	} {
+		prompt := d.View().Prompt
+		assert.Equal(t, prompt.Example, d.Say(prompt.Command.Opening()+" "+prompt.Example).Config.Details)
+	}
+}
+
+func TestLargestConfigFitsAnIssue(t *testing.T) {
+	d := gitflow().Tick("confirm").Say("/workflow custom " + strings.Repeat("語", dialogue.MaxText))
+	for range 200 {
+		d.Config.Conventions.ReleaseBranches = append(d.Config.Conventions.ReleaseBranches, strings.Repeat("x", 250))
+	}
+	assert.Less(t, len(render(d)), 40_000)
+}
