@@ -31,6 +31,7 @@ type App struct {
 	Owner         string
 	PrivateKey    []byte // PEM
 	WebhookSecret string
+	WebhookURL    string // as registered from a manifest
 	Permissions   Permissions
 	Events        []string
 
@@ -88,7 +89,7 @@ func defaultApp(extra Permissions) App {
 
 func newApp(id int64, owner string, m manifest) App {
 	key := appKey()
-	return App{
+	app := App{
 		ID:            id,
 		Slug:          strings.ToLower(strings.Join(strings.Fields(m.Name), "-")),
 		Name:          m.Name,
@@ -99,6 +100,10 @@ func newApp(id int64, owner string, m manifest) App {
 		Events:        m.Events,
 		publicKey:     &key.PublicKey,
 	}
+	if m.Hook != nil {
+		app.WebhookURL = m.Hook.URL
+	}
+	return app
 }
 
 // must is for steps that only a mistake in this package can make fail.

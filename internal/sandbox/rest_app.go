@@ -33,10 +33,26 @@ func (g *GitHub) getRepoInstallation(c *call) *reply {
 }
 
 func (g *GitHub) getHookConfig(*call) *reply {
-	if len(g.outbox.urls) == 0 {
+	config := object{"url": g.app.WebhookURL, "content_type": "json", "insecure_ssl": "0"}
+	if len(g.outbox.urls) > 0 {
+		config["url"] = g.outbox.urls[0]
+	}
+	if config["url"] == "" {
 		return notFound()
 	}
-	return ok(object{"url": g.outbox.urls[0], "content_type": "json", "insecure_ssl": "0", "secret": "********"})
+	if g.app.WebhookSecret != "" {
+		config["secret"] = "********"
+	}
+	return ok(config)
+}
+
+func (g *GitHub) updateHookConfig(c *call) *reply {
+	input := struct{ Secret string }{g.app.WebhookSecret}
+	if refusal := c.decode(&input); refusal != nil {
+		return refusal
+	}
+	g.app.WebhookSecret = input.Secret
+	return g.getHookConfig(c)
 }
 
 func (g *GitHub) listDeliveries(c *call) *reply {

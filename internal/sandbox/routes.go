@@ -35,6 +35,7 @@ func (g *GitHub) newRoutes() *http.ServeMux {
 	route("POST /app/installations/{id}/access_tokens", asApp(g.createToken))
 	route("GET /repos/{owner}/{repo}/installation", asApp(g.getRepoInstallation))
 	route("GET /app/hook/config", asApp(g.getHookConfig))
+	route("PATCH /app/hook/config", asApp(g.updateHookConfig))
 	route("GET /app/hook/deliveries", asApp(g.listDeliveries))
 	route("GET /app/hook/deliveries/{id}", asApp(g.getDelivery))
 	route("POST /app/hook/deliveries/{id}/attempts", asApp(g.redeliver))
@@ -70,6 +71,10 @@ func (g *GitHub) newRoutes() *http.ServeMux {
 	repoRoute("POST /pulls", "pull_requests", "write", g.createPull)
 	repoRoute("GET /pulls/{number}", "pull_requests", "read", g.onIssue(g.getPull))
 	repoRoute("PATCH /pulls/{number}", "pull_requests", "write", g.onIssue(g.updatePull))
+
+	if g.options.Registration != nil {
+		g.addRegistrationRoutes(mux)
+	}
 	return mux
 }
 

@@ -28,11 +28,12 @@ import (
 
 // Options configure a stand-in. The zero value behaves like github.com on a good day.
 type Options struct {
-	Seed        uint64      // for random faults and shuffled deliveries
-	Permissions Permissions // laid over those of app.yml
-	Limits      Limits
-	Senders     int           // deliveries under way at once; default 1, which keeps their order
-	HangFor     time.Duration // how long a Timeout fault hangs; default 10 s
+	Seed         uint64      // for random faults and shuffled deliveries
+	Permissions  Permissions // laid over those of app.yml
+	Limits       Limits
+	Senders      int           // deliveries under way at once; default 1, which keeps their order
+	HangFor      time.Duration // how long a Timeout fault hangs; default 10 s
+	Registration *Registration // nil: no App can be registered
 }
 
 // GitHub is the stand-in. It lays out its addresses like an Enterprise Server.
@@ -50,8 +51,9 @@ type GitHub struct {
 	advanced      time.Duration
 	skew          time.Duration
 	app           App
-	accounts      map[string]*account // by lower-case login
-	reposByName   map[string]*Repo    // by lower-case full name, former names included
+	pendingApps   map[string]pendingApp // by code
+	accounts      map[string]*account   // by lower-case login
+	reposByName   map[string]*Repo      // by lower-case full name, former names included
 	reposByID     map[int64]*Repo
 	installations []*Installation
 	comments      map[int64]*comment
@@ -71,6 +73,7 @@ func Start(options Options) *GitHub {
 		random:      rand.New(rand.NewPCG(options.Seed, 0)),
 		lastID:      1000,
 		app:         defaultApp(options.Permissions),
+		pendingApps: map[string]pendingApp{},
 		accounts:    map[string]*account{},
 		reposByName: map[string]*Repo{},
 		reposByID:   map[int64]*Repo{},
