@@ -13,17 +13,21 @@ type Snapshot struct {
 	Fork          *bool
 	CreatedAt     time.Time // when the hosted repository was made
 
-	Branches []Branch
-	Tags     []Tag
-	// Commits is the recent history of the branches with HistoryRead, by id.
-	// A parent that is absent was not read.
+	// Branches are in name order. Of thousands, only some are listed: see BranchCount.
+	Branches    []Branch
+	BranchCount int
+	Tags        []Tag // the recent ones, newest commit first
+	// Commits is the recent history of the branches with HistoryRead, by id: for each,
+	// the start of its `git log`. A parent that is absent was not read.
 	Commits map[string]Commit
-	// Pulls are merged pull requests, newest merge first. A clone has none.
+	// Pulls are merged pull requests, newest merge first, with none missing between
+	// the first and the last. A clone has none.
 	Pulls     []Pull
 	PullsRead bool
-	// Paths are the default branch's files near the root, package manifests included.
+	// Paths are the default branch's files near the root, package manifests included,
+	// as deep as ListsFolder allows. A folder is listed too, and ends in a slash.
 	Paths []string
-	// MergeMethods are those the repository allows: merge, squash, rebase.
+	// MergeMethods are those the repository allows: merge, squash, rebase. Nil is unknown.
 	MergeMethods []string
 
 	Gaps []Gap
@@ -34,13 +38,17 @@ type Branch struct {
 	Name        string
 	Tip         string
 	CommittedAt time.Time
-	HistoryRead bool
+	HistoryRead bool // set for the branches that Focus names
 	// Distance is measured from the default branch, where the reader could.
 	Distance *Distance
 }
 
 // Distance counts the commits that only one of two branches has.
-type Distance struct{ Ahead, Behind int }
+type Distance struct {
+	Ahead, Behind int
+	// AtLeast means that only the newest commits were counted, so an Ahead of 0 proves nothing.
+	AtLeast bool
+}
 
 // Tag is a tag, peeled to its commit.
 type Tag struct {
@@ -58,9 +66,21 @@ type Commit struct {
 	Committer   Person
 	AuthoredAt  time.Time
 	CommittedAt time.Time
+	// Via is the merged pull request that first brought the commit into the repository.
+	// With ViaRead, nil means that none did. The API reader asks on the default branch
+	// and on LikelyWorkBranch; a clone cannot tell.
+	Via     *Via
+	ViaRead bool
 }
 
-// Person is an author or committer. Bot is set only when GitHub says so.
+// Via names a merged pull request, which may be too old to be among Pulls. A commit pushed
+// straight to develop gets one later, when develop is merged by pull request: check Base.
+type Via struct {
+	Number     int
+	Base, Head string
+}
+
+// Person is an author or committer. Bot is set only when GitHub says so; ask Automated.
 type Person struct {
 	Name  string
 	Email string
@@ -84,7 +104,8 @@ type Pull struct {
 
 // Gap is something that the reader could not read.
 type Gap struct {
-	// Note tells a person what is missing and how to get it.
+	// Note tells a person what is missing and how to get it, in inline Markdown
+	// with all outside text in code spans.
 	Note string
 	// Blinding means that no confident answer can come from what is left.
 	Blinding bool

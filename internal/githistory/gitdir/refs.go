@@ -21,6 +21,8 @@ type Refs struct {
 	DefaultGuessed bool
 	Branches       map[string]string
 	Tags           map[string]string // an annotated tag has its own id, not its commit's
+	// Peeled gives the commit of an annotated tag's id, where that is known without reading the tag.
+	Peeled map[string]string
 }
 
 const symbolic = "ref: "
@@ -28,11 +30,11 @@ const symbolic = "ref: "
 // Refs reads the shared view of the repository. In a clone that is a remote's
 // branches alone, because local ones may be stale or never pushed.
 func (d *Dir) Refs() (Refs, error) {
-	all, err := d.readRefs()
+	all, peeled, err := d.readRefs()
 	if err != nil {
 		return Refs{}, err
 	}
-	refs := Refs{Tags: under(all, "refs/tags/")}
+	refs := Refs{Tags: under(all, "refs/tags/"), Peeled: peeled}
 	remotes := map[string]map[string]string{}
 	for _, remote := range d.config.Section("remote").Subsections {
 		if branches := under(all, "refs/remotes/"+remote.Name+"/"); len(branches) > 0 {
@@ -70,7 +72,7 @@ func (d *Dir) chooseRemote(remotes map[string]map[string]string) string {
 	if origin, upstream := remotes["origin"], remotes["upstream"]; origin != nil && upstream != nil {
 		const limit = 2000
 		name := firstOf(origin, "develop", "main", "master")
-		if distance, exact := d.Graph(nil).Distance(upstream[name], origin[name], limit); exact && distance.Ahead == 0 {
+		if distance := d.Graph(nil).Distance(upstream[name], origin[name], limit); !distance.AtLeast && distance.Ahead == 0 {
 			return "upstream"
 		}
 	}
@@ -100,15 +102,19 @@ func under(all map[string]string, prefix string) map[string]string {
 	return found
 }
 
-func (d *Dir) readRefs() (map[string]string, error) {
+func (d *Dir) readRefs() (all, peeled map[string]string, err error) {
 	packed, err := os.ReadFile(filepath.Join(d.Common, "packed-refs"))
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
-		return nil, err
+		return nil, nil, err
 	}
-	all := map[string]string{}
+	all, peeled = make(map[string]string, len(packed)/64), map[string]string{}
+	previous := ""
 	for line := range strings.Lines(string(packed)) {
-		if id, ref, ok := strings.Cut(strings.TrimSpace(line), " "); ok && id != "#" {
-			all[ref] = id
+		id, ref, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if commit, ok := strings.CutPrefix(id, "^"); ok {
+			peeled[previous] = commit
+		} else if id != "#" {
+			all[ref], previous = id, id
 		}
 	}
 	for _, folder := range []string{"refs/heads", "refs/remotes", "refs/tags"} {
@@ -124,8 +130,8 @@ func (d *Dir) readRefs() (map[string]string, error) {
 			return nil
 		})
 		if err != nil && !errors.Is(err, os.ErrNotExist) {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return all, nil
+	return all, peeled, nil
 }

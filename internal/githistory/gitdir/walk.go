@@ -54,9 +54,8 @@ func (g Graph) Log(tip string) iter.Seq[*Commit] {
 	}
 }
 
-// Distance counts the commits that only head or only base has. It gives up after
-// limit commits: the counts are then of the newest ones, and exact is false.
-func (g Graph) Distance(base, head string, limit int) (distance snapshot.Distance, exact bool) {
+// Distance counts the commits that only head or only base has. It gives up after limit commits.
+func (g Graph) Distance(base, head string, limit int) snapshot.Distance {
 	const onBase, onHead, onBoth = 1, 2, 3
 	var waiting queue
 	sides := map[*Commit]uint8{}
@@ -85,7 +84,7 @@ func (g Graph) Distance(base, head string, limit int) (distance snapshot.Distanc
 			mark(parent, sides[c])
 		}
 	}
-	exact = !slices.ContainsFunc(waiting, undecided)
+	distance := snapshot.Distance{AtLeast: slices.ContainsFunc(waiting, undecided)}
 	for _, c := range waiting {
 		delete(sides, c)
 	}
@@ -97,7 +96,7 @@ func (g Graph) Distance(base, head string, limit int) (distance snapshot.Distanc
 			distance.Behind++
 		}
 	}
-	return distance, exact
+	return distance
 }
 
 // Graph reads each commit once, and is safe for concurrent use.

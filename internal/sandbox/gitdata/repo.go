@@ -121,8 +121,7 @@ func (r *Repo) Graph() gitdir.Graph { return r.Lookup }
 
 // Distance counts the commits that only head or only base has.
 func (r *Repo) Distance(base, head string) snapshot.Distance {
-	distance, _ := r.Graph().Distance(base, head, math.MaxInt)
-	return distance
+	return r.Graph().Distance(base, head, math.MaxInt)
 }
 
 // CommitCount is the length of a commit's history.

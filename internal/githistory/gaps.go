@@ -1,0 +1,93 @@
+package githistory
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/config"
+
+	"github.com/branchwise/branchwise/internal/mdtext"
+	"github.com/branchwise/branchwise/internal/snapshot"
+)
+
+func (r *reader) gap(blinding bool, format string, args ...any) {
+	r.Gaps = append(r.Gaps, snapshot.Gap{Note: fmt.Sprintf(format, args...), Blinding: blinding})
+}
+
+// noteGaps says what this copy lacks, and how to get it.
+func (r *reader) noteGaps(treesRead bool) {
+	remoteName := cmp.Or(r.refs.Remote, "origin")
+	remote := r.remoteConfig(remoteName)
+	git := func(format string) string {
+		return mdtext.Code("git " + strings.ReplaceAll(format, "REMOTE", shellWord(remoteName)))
+	}
+
+	if len(r.shallow) > 0 {
+		r.gap(r.shallowMatters(), "This is a shallow clone, so older commits are missing. Get them with %s.", git("fetch --unshallow REMOTE"))
+	}
+	if specs := remote.GetAll("fetch"); len(specs) > 0 && !slices.ContainsFunc(specs, fetchesEveryBranch) {
+		r.gap(true, "This is a single-branch clone, so other branches are missing. Get them with %s.",
+			git("remote set-branches REMOTE '*' && git fetch REMOTE"))
+	} else if len(specs) == 0 && remote.Has("url") && r.BranchCount == 1 {
+		r.gap(false, "This bare clone has one branch. If it was made with `--single-branch`, get the others with %s.",
+			git("fetch REMOTE 'refs/heads/*:refs/heads/*'"))
+	}
+	if remote.Get("tagOpt") == "--no-tags" {
+		r.gap(false, "This clone was made without tags, so releases are missing. Get them with %s.", git("fetch --tags REMOTE"))
+	}
+	switch partial := remote.Has("partialCloneFilter"); {
+	case partial && treesRead:
+		r.gap(false, "This is a partial clone. It lacks only old files, which detection does not need; %s gets them.", git("fetch --refetch --no-filter REMOTE"))
+	case partial:
+		r.gap(false, "This is a partial clone that lacks the list of files, so a monorepo would go unnoticed. Get it with %s.", git("fetch --refetch --no-filter REMOTE"))
+	case !treesRead:
+		r.gap(false, "Some folders could not be read. Check the repository with `git fsck`.")
+	}
+	if r.damage != nil {
+		r.gap(true, "Some commits are missing or damaged. Check the repository with `git fsck`, or clone it again.")
+	}
+	if len(r.refs.OtherRemotes) > 0 {
+		r.gap(false, "Of this clone's %d remotes, only the branches of %s were read.", len(r.refs.OtherRemotes)+1, mdtext.Code(remoteName))
+	}
+	if r.refs.DefaultGuessed && r.refs.Remote != "" {
+		r.gap(false, "This clone does not record the default branch, so %s was assumed. Record it with %s.",
+			mdtext.Code(r.DefaultBranch), git("remote set-head REMOTE --auto"))
+	}
+	if r.damage == nil {
+		r.NoteUnlistedBranches()
+	}
+}
+
+func (r *reader) remoteConfig(name string) config.Options {
+	for _, remote := range r.dir.Config().Section("remote").Subsections {
+		if remote.Name == name {
+			return remote.Options
+		}
+	}
+	return nil
+}
+
+// shallowMatters is false only for a clone with all its branches, cut off well before the recent past.
+func (r *reader) shallowMatters() bool {
+	newest := r.Branch(r.DefaultBranch).CommittedAt
+	return r.BranchCount == 1 || slices.ContainsFunc(r.shallow, func(id string) bool {
+		c, read := r.Commits[id]
+		return read && (newest.Sub(c.CommittedAt) < 2*snapshot.Window || r.CommitCount < otherHistory)
+	})
+}
+
+func fetchesEveryBranch(refspec string) bool {
+	source, _, _ := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
+	return source == "refs/heads/*" || source == "refs/*"
+}
+
+// shellWord keeps an odd remote name from becoming part of a command that someone pastes.
+func shellWord(name string) string {
+	if regexp.MustCompile(`^\w[\w./-]*$`).MatchString(name) {
+		return name
+	}
+	return "REMOTE"
+}

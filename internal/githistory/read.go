@@ -1,0 +1,140 @@
+// Package githistory fills a snapshot from a local clone or bare repository.
+// Every walk is bounded, so the time taken hardly depends on the length of the history.
+package githistory
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/branchwise/branchwise/internal/githistory/gitdir"
+	"github.com/branchwise/branchwise/internal/snapshot"
+)
+
+// How much is read, in commits unless the name says otherwise.
+const (
+	mainHistory   = 600 // of the default and the likely work branch
+	otherHistory  = 150
+	distanceLimit = 1000
+	maxFolders    = 150
+)
+
+type reader struct {
+	dir     *gitdir.Dir
+	refs    gitdir.Refs
+	graph   gitdir.Graph
+	shallow []string
+	damage  error // the first object that should have been readable
+	*snapshot.Snapshot
+}
+
+// Read reads the repository that holds path. In a clone it reads the remote's
+// branches as they were last fetched. It uses no network and changes nothing.
+func Read(ctx context.Context, path string) (*snapshot.Snapshot, error) {
+	dir, err := gitdir.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	refs, err := dir.Refs()
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{dir: dir, refs: refs, shallow: dir.Shallow(), Snapshot: &snapshot.Snapshot{
+		Name: folderName(dir.Location), DefaultBranch: refs.Default, BranchCount: len(refs.Branches), Commits: map[string]snapshot.Commit{},
+	}}
+	if refs.Default == "" {
+		return r.Snapshot, nil
+	}
+	r.graph = dir.Graph(r.noteDamage)
+	tip, err := dir.Commit(refs.Branches[refs.Default])
+	if err != nil {
+		return nil, fmt.Errorf("%s: cannot read the branch %q: %w", path, refs.Default, err)
+	}
+
+	r.listBranches()
+	work := r.LikelyWorkBranch()
+	for _, name := range r.Focus() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		limit := otherHistory
+		if name == r.DefaultBranch || name == work {
+			limit = mainHistory
+		}
+		r.readHistory(r.Branch(name), limit)
+		r.measure(r.Branch(name), tip.ID)
+	}
+	r.listTags()
+	treesRead := r.listPaths(tip.Tree)
+	r.noteGaps(treesRead)
+	r.Sort()
+	return r.Snapshot, nil
+}
+
+func folderName(at gitdir.Location) string {
+	if filepath.Base(at.Common) == ".git" {
+		return filepath.Base(filepath.Dir(at.Common))
+	}
+	if at.Worktree != "" {
+		return filepath.Base(at.Worktree)
+	}
+	return strings.TrimSuffix(filepath.Base(at.Common), ".git")
+}
+
+func (r *reader) noteDamage(err error) {
+	expected := errors.Is(err, gitdir.ErrNotACommit) || len(r.shallow) > 0 && errors.Is(err, plumbing.ErrObjectNotFound)
+	if !expected && r.damage == nil {
+		r.damage = err
+	}
+}
+
+func (r *reader) readHistory(b *snapshot.Branch, limit int) {
+	count := 0
+	for c := range r.graph.Log(b.Tip) {
+		r.Commits[c.ID] = c.Commit
+		if count++; count == limit {
+			break
+		}
+	}
+	b.HistoryRead = true
+	if b.Name == r.DefaultBranch {
+		r.CommitCount = count
+	}
+}
+
+// measure leaves the distance unknown if the walk runs into history that the clone lacks.
+func (r *reader) measure(b *snapshot.Branch, base string) {
+	whole := true
+	watched := gitdir.Graph(func(id string) *gitdir.Commit {
+		c := r.graph(id)
+		whole = whole && c != nil
+		return c
+	})
+	if distance := watched.Distance(base, b.Tip, distanceLimit); whole {
+		b.Distance = &distance
+	}
+}
+
+// listPaths lists folders breadth first, and reports whether all that it tried were there.
+func (r *reader) listPaths(root string) bool {
+	type folder struct{ path, tree string }
+	folders, whole := []folder{{"", root}}, true
+	for i := 0; i < min(len(folders), maxFolders); i++ {
+		entries, err := r.dir.Tree(folders[i].tree)
+		whole = whole && err == nil
+		for _, entry := range entries {
+			path := folders[i].path + entry.Name
+			if entry.Kind == plumbing.TreeObject {
+				if path += "/"; snapshot.ListsFolder(path) {
+					folders = append(folders, folder{path, entry.ID})
+				}
+			}
+			r.Paths = append(r.Paths, path)
+		}
+	}
+	return whole
+}

@@ -1,0 +1,84 @@
+package githistory
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/branchwise/branchwise/internal/snapshot"
+)
+
+// A ref's date costs a read of its commit, so of thousands only the likeliest are listed.
+const (
+	maxLongLived = 300
+	maxTopics    = 300
+	maxTags      = 200
+)
+
+func (r *reader) listBranches() {
+	var named, versions, topics []string
+	for name := range r.refs.Branches {
+		switch kind := snapshot.KindOf(name); {
+		case name == r.DefaultBranch || kind.LongLived() && kind != snapshot.Version:
+			named = append(named, name)
+		case kind == snapshot.Version:
+			versions = append(versions, name)
+		default:
+			topics = append(topics, name)
+		}
+	}
+	for _, name := range slices.Concat(named, highest(versions, maxLongLived), spread(topics, maxTopics)) {
+		if c := r.graph(r.refs.Branches[name]); c != nil {
+			r.Branches = append(r.Branches, snapshot.Branch{Name: name, Tip: c.ID, CommittedAt: c.CommittedAt})
+		}
+	}
+}
+
+// listTags lists the tags on the history that was read, and the highest numbered.
+func (r *reader) listTags() {
+	names := highest(slices.Collect(maps.Keys(r.refs.Tags)), maxTags)
+	commitOf := func(name string) string { return cmp.Or(r.refs.Peeled[r.refs.Tags[name]], r.refs.Tags[name]) }
+	for name := range r.refs.Tags {
+		if _, read := r.Commits[commitOf(name)]; read {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if c := r.graph(commitOf(name)); c != nil {
+			r.Tags = append(r.Tags, snapshot.Tag{Name: name, Commit: c.ID, CommittedAt: c.CommittedAt})
+		}
+	}
+}
+
+// highest keeps the names that come last when numbers are compared by value: v10 after v9.
+func highest(names []string, limit int) []string {
+	if len(names) <= limit {
+		return names
+	}
+	slices.SortFunc(names, compareNumbered)
+	return names[len(names)-limit:]
+}
+
+func compareNumbered(a, b string) int {
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	digits := func(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
+	return cmp.Or(digits(a[same:])-digits(b[same:]), strings.Compare(a, b))
+}
+
+// spread samples evenly in name order, which keeps the share of each prefix.
+func spread(names []string, limit int) []string {
+	if len(names) <= limit {
+		return names
+	}
+	slices.Sort(names)
+	sample := make([]string, limit)
+	for i := range sample {
+		sample[i] = names[i*len(names)/limit]
+	}
+	return sample
+}

@@ -1,0 +1,32 @@
+package snapshot
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Many machine accounts are ordinary users to GitHub, and a clone has only their names.
+var (
+	machineWords = []string{
+		"bot", "robot", "automation", "automated", "actions", "ci", "jenkins", "travis", "buildbot", "autoroll", "autoroller",
+		"dependabot", "renovate", "renovatebot", "greenkeeper", "snyk", "imgbot", "mergify", "bors", "copybara", "weblate", "crowdin", "transifex",
+	}
+	machineNames = []string{"github action", "semantic-release", "scala steward", "scala-steward", "translatewiki.net", "libraryupgrader"}
+	// peopleEndingInBot are surnames.
+	peopleEndingInBot = []string{"abbot", "talbot", "cabot", "chabot", "lebot", "barbot", "ribot"}
+)
+
+// Automated reports whether p is a bot, by GitHub's word or by its name.
+func (p Person) Automated() bool {
+	name := strings.ToLower(p.Name)
+	if p.Bot || strings.Contains(p.Email, "[bot]") || slices.Contains(machineNames, name) {
+		return true
+	}
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if slices.Contains(machineWords, word) {
+			return true
+		}
+	}
+	return strings.HasSuffix(name, "bot") && !slices.ContainsFunc(peopleEndingInBot, func(s string) bool { return strings.HasSuffix(name, s) })
+}
