@@ -89,6 +89,12 @@ func (r *Repo) Branches() map[string]string {
 	return maps.Clone(r.branches)
 }
 
+// Tag finds a tag's target, as in Tags.
+func (r *Repo) Tag(name string) (sha string, ok bool) {
+	sha, ok = r.tags[name]
+	return sha, ok
+}
+
 // Tags maps each tag to its commit or, if it is annotated, to its own object.
 func (r *Repo) Tags() map[string]string { return maps.Clone(r.tags) }
 

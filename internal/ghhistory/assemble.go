@@ -1,0 +1,81 @@
+package ghhistory
+
+import (
+	"fmt"
+
+	"github.com/branchwise/branchwise/internal/mdtext"
+	"github.com/branchwise/branchwise/internal/snapshot"
+)
+
+// assemble puts what has been found so far into the snapshot.
+func (r *reader) assemble() {
+	r.Pulls = r.pulls.latest()
+	r.PullsRead = len(r.Pulls) > 0 || r.pulls.ended
+	r.BranchCount, r.CommitCount = max(r.branches.total, len(r.branches.found)), len(r.main.commits)
+
+	r.Commits, r.Branches = map[string]snapshot.Commit{}, nil
+	for name, b := range r.branches.found {
+		log := r.survey.logs[name]
+		if distance, ok := r.survey.distances[name]; ok {
+			b.Distance = &distance
+		}
+		switch name {
+		case r.DefaultBranch:
+			log, b.Distance = r.main.commits, &snapshot.Distance{}
+		case r.workName:
+			log = r.work.commits
+		}
+		// The log wins: a push may have come between two requests.
+		if b.HistoryRead = len(log) > 0; b.HistoryRead {
+			b.Tip, b.CommittedAt = log[0].ID, log[0].CommittedAt
+		}
+		for _, c := range log {
+			if !r.Commits[c.ID].ViaRead {
+				r.Commits[c.ID] = c
+			}
+		}
+		r.Branches = append(r.Branches, b)
+	}
+	r.Sort()
+}
+
+func (r *reader) gap(blinding bool, format string, args ...any) {
+	r.Gaps = append(r.Gaps, snapshot.Gap{Note: fmt.Sprintf(format, args...), Blinding: blinding})
+}
+
+// noteGaps says what timeouts and the budget kept from being read.
+func (r *reader) noteGaps() {
+	const tooFew = 30
+	noteHistory := func(name string, h *history) {
+		if h.cutShort {
+			r.gap(len(h.commits) < tooFew, "GitHub timed out, so only the newest %d commits of %s were read.", len(h.commits), mdtext.Code(name))
+		}
+	}
+	noteHistory(r.DefaultBranch, &r.main)
+	if r.work != &r.main {
+		noteHistory(r.workName, r.work)
+	}
+
+	switch count := len(r.Pulls); {
+	case r.pulls.cutShort:
+		r.gap(count < tooFew, "GitHub timed out, so only the newest %d merged pull requests were read.", count)
+	case r.pulls.swamped:
+		r.gap(count < tooFew, "So many old pull requests were updated lately that only the newest %d merged ones were read.", count)
+	case r.pulls.open() && count > 0:
+		// A month is the least that shows a team's rhythm.
+		if span := r.Pulls[0].MergedAt.Sub(r.Pulls[count-1].MergedAt); span < snapshot.Window/3 {
+			r.gap(false, "Only the newest %d merged pull requests were read, back to %s.", count, r.Pulls[count-1].MergedAt.Format("2 January 2006"))
+		}
+	}
+
+	if r.survey.failed {
+		r.gap(true, "GitHub timed out, so the other long-lived branches could not be compared with %s.", mdtext.Code(r.DefaultBranch))
+	} else if r.survey.cutShort {
+		r.gap(false, "GitHub timed out, so less than usual was read of the branches other than %s.", mdtext.Code(r.DefaultBranch))
+	}
+	if r.branches.cutShort {
+		r.gap(true, "GitHub timed out, so only %d of the %d branches were read.", len(r.Branches), r.BranchCount)
+	} else {
+		r.NoteUnlistedBranches()
+	}
+}

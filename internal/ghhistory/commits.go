@@ -1,0 +1,123 @@
+package ghhistory
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/shurcooL/githubv4"
+
+	"github.com/branchwise/branchwise/internal/snapshot"
+)
+
+type personNode struct{ Name, Email string }
+
+type commitNode struct {
+	Oid, Message                string
+	Author, Committer           personNode
+	AuthoredDate, CommittedDate time.Time
+	Parents                     struct {
+		Nodes []struct{ Oid string }
+	} `graphql:"parents(first:8)"`
+}
+
+func (n commitNode) commit() snapshot.Commit {
+	c := snapshot.Commit{
+		ID: n.Oid, Message: n.Message, AuthoredAt: n.AuthoredDate, CommittedAt: n.CommittedDate,
+		Author:    snapshot.Person{Name: n.Author.Name, Email: n.Author.Email},
+		Committer: snapshot.Person{Name: n.Committer.Name, Email: n.Committer.Email},
+	}
+	for _, parent := range n.Parents.Nodes {
+		c.Parents = append(c.Parents, parent.Oid)
+	}
+	return c
+}
+
+// tracedCommitNode also asks how the commit arrived. Off the default branch, open pull requests are listed too.
+type tracedCommitNode struct {
+	commitNode
+	AssociatedPullRequests *struct {
+		Nodes []struct {
+			Number                   int
+			BaseRefName, HeadRefName string
+			MergedAt                 *time.Time
+		}
+	} `graphql:"associatedPullRequests(first:3)"`
+}
+
+func (n tracedCommitNode) commit() snapshot.Commit {
+	c := n.commitNode.commit()
+	if c.ViaRead = n.AssociatedPullRequests != nil; !c.ViaRead {
+		return c
+	}
+	var first time.Time
+	for _, p := range n.AssociatedPullRequests.Nodes {
+		if p.MergedAt != nil && (c.Via == nil || p.MergedAt.Before(first)) {
+			c.Via, first = &snapshot.Via{Number: p.Number, Base: p.BaseRefName, Head: p.HeadRefName}, *p.MergedAt
+		}
+	}
+	return c
+}
+
+// history is the log of a branch that is read far back, with how each commit arrived.
+type history struct {
+	pager
+	tip     string // empty for the default branch, until its first page is in
+	commits []snapshot.Commit
+}
+
+func (r *reader) moreHistory(ctx context.Context, h *history) error {
+	type target struct {
+		Commit struct {
+			History *struct {
+				PageInfo pageInfo
+				Nodes    []*tracedCommitNode
+			} `graphql:"history(first:$size,after:$after)"`
+		} `graphql:"... on Commit"`
+	}
+	return h.advance(func(size int) (pageInfo, error) {
+		q := &query{}
+		q.named("size", githubv4.Int(size))
+		q.named("after", h.cursor)
+		var found *target
+		if h.tip == "" {
+			found = &selection[struct{ Target target }](q, "defaultBranchRef").Target
+		} else {
+			found = selection[target](q, objectAt(q, h.tip))
+		}
+		if err := r.run(ctx, q); err != nil {
+			return pageInfo{}, err
+		}
+		page := found.Commit.History
+		if page == nil && h.tip == "" {
+			return pageInfo{}, nil // an empty repository
+		} else if page == nil || len(page.Nodes) == 0 || slices.Contains(page.Nodes, nil) {
+			return pageInfo{}, errIncomplete
+		}
+		for _, node := range page.Nodes {
+			h.commits = append(h.commits, node.commit())
+		}
+		h.tip = h.commits[0].ID
+		return page.PageInfo, nil
+	})
+}
+
+// objectAt names a commit by id, so that a push during the read changes nothing.
+func objectAt(q *query, id string) string {
+	return fmt.Sprintf("object(oid:%s)", q.with(githubv4.GitObjectID(id)))
+}
+
+// wanting reports whether another page would tell more about what people have done lately.
+func (h *history) wanting() bool {
+	if len(h.commits) == 0 {
+		return h.open()
+	}
+	people := 0
+	for _, c := range h.commits {
+		if !c.Author.Automated() {
+			people++
+		}
+	}
+	return h.open() && !enough(h.commits[0].CommittedAt.Sub(h.commits[len(h.commits)-1].CommittedAt), people)
+}

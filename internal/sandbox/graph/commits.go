@@ -1,0 +1,84 @@
+package graph
+
+import (
+	"iter"
+
+	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
+	"github.com/branchwise/branchwise/internal/snapshot"
+)
+
+type commit struct {
+	git *gitdata.Repo
+	of  *gitdata.Commit
+}
+
+type gitActor struct{ of snapshot.Person }
+
+func (a *gitActor) Name() *string  { return &a.of.Name }
+func (a *gitActor) Email() *string { return &a.of.Email }
+
+func (c *commit) Oid() objectID           { return objectID(c.of.ID) }
+func (c *commit) Message() string         { return c.of.Message }
+func (c *commit) Author() *gitActor       { return &gitActor{c.of.Author} }
+func (c *commit) Committer() *gitActor    { return &gitActor{c.of.Committer} }
+func (c *commit) AuthoredDate() dateTime  { return dateTime{c.of.AuthoredAt} }
+func (c *commit) CommittedDate() dateTime { return dateTime{c.of.CommittedAt} }
+func (c *commit) Tree() *tree             { return &tree{objectID(c.of.Tree), place{c.git, c.of.ID, ""}} }
+
+func (c *commit) Parents(args Paging) *connection[commit] {
+	return paginate(args, len(c.of.Parents), func(i int) *commit {
+		parent := c.git.Lookup(c.of.Parents[i])
+		if parent == nil { // cut off by a shallow clone
+			parent = &gitdata.Commit{Commit: snapshot.Commit{ID: c.of.Parents[i]}}
+		}
+		return &commit{c.git, parent}
+	})
+}
+
+func (c *commit) AssociatedPullRequests(args Paging) *connection[pullRequest] {
+	var pulls []*gitdata.Pull
+	if p := c.git.PullOf(c.of.ID); p != nil {
+		pulls = append(pulls, p)
+	}
+	return paginate(args, len(pulls), func(i int) *pullRequest { return &pullRequest{c.git, pulls[i]} })
+}
+
+// history walks only as far as its page, unless it is asked for the total.
+type history struct {
+	*connection[commit]
+	all iter.Seq[*gitdata.Commit]
+}
+
+func (c *commit) History(args struct {
+	After        *string
+	First        *int32
+	Since, Until *dateTime
+},
+) *history {
+	all := func(yield func(*gitdata.Commit) bool) {
+		for next := range c.git.Graph().Log(c.of.ID) {
+			if args.Since != nil && next.CommittedAt.Before(args.Since.Time) {
+				return
+			}
+			if (args.Until == nil || !next.CommittedAt.After(args.Until.Time)) && !yield(next) {
+				return
+			}
+		}
+	}
+	var walked []*gitdata.Commit
+	pageEnd := position(args.After, -1) + 1 + int(*args.First)
+	for next := range all {
+		if walked = append(walked, next); len(walked) > pageEnd {
+			break
+		}
+	}
+	page := paginate(Paging{After: args.After, First: args.First}, len(walked), func(i int) *commit { return &commit{c.git, walked[i]} })
+	return &history{page, all}
+}
+
+func (h *history) TotalCount() (count int32) {
+	for range h.all {
+		count++
+	}
+	return count
+}
