@@ -17,7 +17,7 @@ type commandLine struct {
 
 	// detect
 
-	// init
+	Init initCommand `cmd:"" help:"Confirm the workflow in a terminal, and write .github/vcs-config.yml."`
 
 	// config, check, mcp
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
@@ -15,16 +14,6 @@ import (
 
 // maxCommands is enough to choose a workflow and set every convention in one comment.
 const maxCommands = 16
-
-var (
-	markdown    = goldmark.DefaultParser()
-	lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-)
-
-func parse(body string) (document ast.Node, source string) {
-	source = lineEndings.Replace(strings.TrimPrefix(body, "\ufeff"))
-	return markdown.Parse(text.NewReader([]byte(source))), source
-}
 
 // MayHoldCommand is a quick test that is true of every comment with a command, and of few others.
 func MayHoldCommand(body string) bool {

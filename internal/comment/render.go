@@ -94,11 +94,7 @@ func (p *page) folded(title string, fill func()) {
 func (p *page) boxes(options ...dialogue.Option) {
 	var lines []string
 	for _, option := range options {
-		text := option.Label
-		if option.Hint != "" {
-			text += " (" + option.Hint + ")"
-		}
-		lines = append(lines, fmt.Sprintf("- [ ] %s <!-- option:%s -->", text, option.ID))
+		lines = append(lines, fmt.Sprintf("- [ ] %s <!-- option:%s -->", option.Text(), option.ID))
 	}
 	p.add(strings.Join(lines, "\n"))
 }

@@ -60,6 +60,7 @@ func screens() map[string]comment.Issue {
 		"exceptions":         gitflow().Tick("complex", "exceptions"),
 		"describe":           gitflow().Tick("other", "workflow-custom"),
 		"systems":            systems(),
+		"checkout":           new(dt.Driver).Deliver(dialogue.FoundNoHistory{Hint: "svn"}),
 		"other-system":       systems().Tick("other-system"),
 		"prototype":          systems().Tick("no-system"),
 		"describe-system":    systems().Tick("system-custom"),

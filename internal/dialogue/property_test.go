@@ -157,7 +157,7 @@ func TestEveryScreenHasAWayBackAndOut(t *testing.T) {
 		}
 	}
 	walk(*gitflow().Tick("confirm", "change"), nil)
-	require.Len(t, seen, 18, "all but the summary and drift")
+	require.Len(t, seen, 18, "all but the summary, drift and a checkout's hint")
 }
 
 func TestStateStaysSmall(t *testing.T) {

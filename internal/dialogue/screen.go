@@ -21,6 +21,7 @@ const (
 	Transition     Step = "transition"
 	Complex        Step = "complex"
 	Exceptions     Step = "exceptions"
+	Checkout       Step = "checkout"
 	Systems        Step = "systems"
 	OtherSystem    Step = "other-system"
 	Prototype      Step = "prototype"
@@ -109,14 +110,16 @@ func (s *State) remark(n notice) {
 
 // top is the first screen for the latest detection.
 func (s State) top() screen {
-	if s.NoHistory {
-		return screen{Step: Systems}
-	}
 	return screen{Step: s.topStep(s.latest()), Proposal: s.latest()}
 }
 
 func (s State) topStep(number int) Step {
-	if proposes(s.proposal(number).result()) {
+	switch {
+	case s.Hint != "":
+		return Checkout
+	case s.NoHistory:
+		return Systems
+	case proposes(s.proposal(number).result()):
 		return Proposal
 	}
 	return Menu

@@ -49,14 +49,14 @@ func (s State) knownView(c screen) View {
 	config := *s.subject(c)
 	switched, wrong, top := c.forward(Detecting), c.forward(Menu), c.forward(s.topStep(c.Proposal))
 	hint := "look at the history again"
-	if c.Proposal == 0 {
+	if c.Proposal == 0 && !s.NoHistory {
 		top = switched
 	}
 	if config.Type != vcsconfig.Git || s.NoHistory {
 		wrong = c.forward(Systems)
 	}
 	if s.NoHistory {
-		switched, top, hint = wrong, wrong, ""
+		switched, hint = top, ""
 	}
 	return View{
 		Question: fmt.Sprintf("**Last time it was %s**%s. Still right?", Title(config), Credit(config)),

@@ -6,22 +6,26 @@ import (
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
-func (s State) systemsView(c screen) View {
+func (s State) checkoutView(c screen) View {
+	return View{
+		Question: fmt.Sprintf("**This folder looks like a %s checkout.** Is that right?", s.Hint.Title()),
+		Options: []Option{
+			stores("confirm", "Yes, that's right", s.systemChoice(c, s.Hint, "")),
+			leads("other", "No, we use something else", c.forward(Systems)),
+		},
+	}
+}
+
+func systemsView(c screen) View {
 	company := c.forward(Menu)
 	company.Company = true
-	v := View{Question: "**How does this project keep track of its changes?**"}
-	if title := s.Hint.Title(); s.Hint != "" {
-		v.Lines = []string{fmt.Sprintf("This folder looks like a %s checkout.", title)}
-		v.Options = []Option{stores("confirm", "With "+title, s.systemChoice(c, s.Hint, ""))}
-	}
-	v.Options = append(v.Options,
+	return View{Question: "**How does this project keep track of its changes?**", Options: []Option{
 		leads("hosted-git", "With hosted Git", c.forward(Menu)).hinted("GitHub, GitLab, Bitbucket or the like"),
 		leads("company-git", "With Git on a company server", company),
 		leads("other-system", "With another system", c.forward(OtherSystem)).hinted("Subversion, Perforce, Mercurial, TFS or other"),
 		leads("no-system", "It doesn't", c.forward(Prototype)).hinted("no version control"),
 		leads("system-custom", "None of these", c.forward(DescribeSystem)).hinted("describe your set-up in your own words"),
-	)
-	return v
+	}}
 }
 
 func (s State) otherSystemView(c screen) View {

@@ -37,8 +37,11 @@ type Option struct {
 	next   screen  // where it leads
 }
 
-// OptionPullRequest is the summary's offer of a pull request. A face that cannot open one leaves it out.
-const OptionPullRequest = "pull-request"
+// The options that a face may treat in its own way.
+const (
+	OptionBack        = "back"
+	OptionPullRequest = "pull-request" // left out where none can be opened
+)
 
 // Prompt asks for free text, which becomes the Text of its Command.
 type Prompt struct {
@@ -72,8 +75,10 @@ func (s State) view(c screen) View {
 		v = s.transitionView(c)
 	case Complex:
 		v = s.complexView(c)
+	case Checkout:
+		v = s.checkoutView(c)
 	case Systems:
-		v = s.systemsView(c)
+		v = systemsView(c)
 	case OtherSystem:
 		v = s.otherSystemView(c)
 	case Prototype:
@@ -104,13 +109,13 @@ func (s State) view(c screen) View {
 func (s State) waysBack(c screen) []Option {
 	switch {
 	case len(c.Trail) > 0:
-		return []Option{leads("back", "Go back", c.forward(c.Trail[len(c.Trail)-1]))}
+		return []Option{leads(OptionBack, "Go back", c.forward(c.Trail[len(c.Trail)-1]))}
 	case c.Step == Done || c.Step == Drift || c.Step == Known:
 		return nil
 	case s.Config != nil:
-		return []Option{leads("back", "Leave the stored answer as it is", screen{Step: Done})}
+		return []Option{leads(OptionBack, "Leave the stored answer as it is", screen{Step: Done})}
 	case c.Step == Menu && s.topStep(c.Proposal) == Proposal:
-		return []Option{leads("back", "Go back to the proposal", screen{Step: Proposal, Proposal: c.Proposal})}
+		return []Option{leads(OptionBack, "Go back to the proposal", screen{Step: Proposal, Proposal: c.Proposal})}
 	}
 	return nil
 }
@@ -134,6 +139,14 @@ func leads(id, label string, next screen) Option { return Option{ID: id, Label: 
 
 func stores(id, label string, answer record) Option {
 	return Option{ID: id, Label: label, answer: &answer}
+}
+
+// Text is the label with its hint.
+func (o Option) Text() string {
+	if o.Hint == "" {
+		return o.Label
+	}
+	return o.Label + " (" + o.Hint + ")"
 }
 
 func (o Option) hinted(hint string) Option {

@@ -1,0 +1,94 @@
+package terminal
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/user"
+	"path/filepath"
+	"time"
+
+	"github.com/go-git/go-git/v5/config"
+	"github.com/google/renameio/v2/maybe"
+
+	"github.com/branchwise/branchwise/internal/detect"
+	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/githistory"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+)
+
+// project is the folder that the dialogue is about.
+type project struct {
+	root      string
+	system    vcsconfig.System // whose checkout it is
+	person    string
+	cacheFile string // empty for no cache
+}
+
+func openProject(options Options) (project, error) {
+	root, system, err := vcsconfig.Root(options.Dir)
+	if err != nil {
+		return project{}, err
+	}
+	p := project{root: root, system: system}
+	if account, err := user.Current(); err == nil {
+		p.person = account.Username
+	}
+	if options.CacheDir != "" {
+		p.cacheFile = filepath.Join(options.CacheDir, fmt.Sprintf("%x.json", sha256.Sum256([]byte(root))))
+	}
+	repository, err := githistory.Open(root)
+	if err != nil {
+		return p, nil //nolint:nilerr // a repository that cannot be read is for detection to report
+	}
+	if system == vcsconfig.NoSystem {
+		return p, errors.New(root + " is a bare repository, with no files to add to: run `bot init` in a clone of it")
+	}
+	if settings, err := repository.ConfigScoped(config.GlobalScope); err == nil {
+		p.person = cmp.Or(settings.User.Name, p.person)
+	}
+	return p, nil
+}
+
+// detection is what the cache holds.
+type detection struct {
+	At     time.Time     `json:"detected_at"`
+	Result detect.Result `json:"result"`
+}
+
+func (p project) cached(now time.Time) (found detection, ok bool) {
+	content, err := os.ReadFile(p.cacheFile)
+	if err != nil || json.Unmarshal(content, &found) != nil {
+		return detection{}, false
+	}
+	age := now.Sub(found.At)
+	return found, age >= 0 && age < dialogue.Validity && len(found.Result.Candidates) > 0
+}
+
+func (p project) detect(ctx context.Context, now time.Time) (detection, error) {
+	facts, err := githistory.Read(ctx, p.root)
+	if err != nil {
+		return detection{}, err
+	}
+	found := detection{At: now, Result: detect.Default().Detect(facts)}
+	// A new or shallow clone is about to grow, and should be read again when it has.
+	if p.cacheFile != "" && !found.Result.Fresh && !found.Result.Partial {
+		_ = p.keep(found) // without a cache, the next run only takes a moment longer
+	}
+	return found, nil
+}
+
+func (p project) keep(found detection) error {
+	content, err := json.Marshal(found)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(p.cacheFile), 0o700); err != nil {
+		return err
+	}
+	return maybe.WriteFile(p.cacheFile, content, 0o600)
+}
