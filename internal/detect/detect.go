@@ -10,36 +10,40 @@ import (
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
-// The most confidence that a detection may claim: at all, from a blinded read, and under 10 commits.
+// The most confidence that a detection may claim.
 const (
-	highestFitted  = 0.99
-	highestBlinded = 0.60
-	highestFresh   = 0.30
+	HighestFitted  = 0.99 // from a fitted pack, whose labels are not that certain themselves
+	HighestPartial = 0.60
+	HighestFresh   = 0.30
 )
 
 // Detect works out the workflow and conventions of a repository.
 func (p *Pack) Detect(s *snapshot.Snapshot) Result {
 	h := history.Of(s)
-	result := Result{Pack: p.Name, Signals: map[string]float64{}, Habits: habits(h), Warnings: []string{}}
-	sentences := map[string]string{}
+	result := Result{Signals: map[string]float64{}, Habits: habits(h), Warnings: []string{}, sentences: map[string]string{}}
 	for _, signal := range Signals {
 		if f := signal.measure(h); f.known {
-			result.Signals[signal.Name], sentences[signal.Name] = hundredths(f.value), f.sentence
+			result.Signals[signal.Name], result.sentences[signal.Name] = hundredths(f.value), f.sentence
 		}
 	}
 	result.noteSpecialCases(h)
-	p.Decide(&result)
-	result.Evidence, result.Doubts = p.explain(result, sentences)
-	if result.Fresh {
-		result.Evidence, result.Doubts = []string{freshEvidence(s)}, []string{}
-	}
+	result = p.Reweigh(result)
 	result.Readings = readings(h, result.Best())
 	result.Reading = result.Readings[result.Best()]
 	return result
 }
 
-// Decide sets a result's candidates, confidence and workflow from its signals and special cases.
-func (p *Pack) Decide(r *Result) {
+// Reweigh gives the verdict and evidence of this pack on the signals of a result just detected.
+func (p *Pack) Reweigh(r Result) Result {
+	r.Pack = p.Name
+	p.decide(&r)
+	if !r.Fresh {
+		r.Evidence, r.Doubts = p.explain(r)
+	}
+	return r
+}
+
+func (p *Pack) decide(r *Result) {
 	r.Candidates = p.Rank(r.Signals)
 	top := r.Candidates[0].Confidence
 	confidence := top
@@ -51,11 +55,11 @@ func (p *Pack) Decide(r *Result) {
 	}
 	switch {
 	case r.Fresh:
-		confidence = min(confidence, highestFresh)
+		confidence = min(confidence, HighestFresh)
 	case r.Partial:
-		confidence = min(confidence, highestBlinded)
+		confidence = min(confidence, HighestPartial)
 	case p.Scoring == Softmax:
-		confidence = min(confidence, highestFitted)
+		confidence = min(confidence, HighestFitted)
 	}
 	// The others fall in proportion, which keeps their order and their ties.
 	for i, c := range r.Candidates {
@@ -72,7 +76,8 @@ func (p *Pack) Decide(r *Result) {
 func hundredths(x float64) float64 { return math.Round(x*100) / 100 }
 
 // explain lists the findings that speak for the first candidate, and those that speak more for another.
-func (p *Pack) explain(r Result, sentences map[string]string) (evidence, doubts []string) {
+func (p *Pack) explain(r Result) (evidence, doubts []string) {
+	sentences := r.sentences
 	const faintest, mostEvidence, mostDoubts = 0.2, 5, 3
 	weight := func(name workflow.Name, signal string) float64 {
 		return p.Workflows[name].Weights[signal] * r.Signals[signal]

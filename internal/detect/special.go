@@ -23,8 +23,11 @@ func (r *Result) noteSpecialCases(h *history.History) {
 		r.Partial = r.Partial || gap.Blinding
 	}
 	// A shallow clone has few commits too, but its repository need not.
-	if r.Fresh = commitCount(s) < fewestCommits && !r.Partial; r.Fresh && len(s.Branches) <= 1 {
-		r.Suggestion = workflow.GitHubFlow
+	if r.Fresh = commitCount(s) < fewestCommits && !r.Partial; r.Fresh {
+		r.Evidence, r.Doubts = []string{freshEvidence(s)}, []string{}
+		if len(s.Branches) <= 1 {
+			r.Suggestion = workflow.GitHubFlow
+		}
 	}
 	if r.Fork = s.Fork != nil && *s.Fork; r.Fork {
 		warn("This is a fork: the history that it inherited may show how the original project works, not how you do.")

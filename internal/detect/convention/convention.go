@@ -5,7 +5,10 @@ package convention
 import "github.com/branchwise/branchwise/internal/detect/history"
 
 // Tally is how many of the cases seen followed a convention.
-type Tally struct{ Count, Total int }
+type Tally struct {
+	Count int `json:"count"`
+	Total int `json:"total"`
+}
 
 // Add counts one case.
 func (t *Tally) Add(followed bool) {

@@ -1,0 +1,109 @@
+package audit
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+// Label is the workflow that a repository is known to follow.
+type Label struct {
+	Repo     string        `json:"repo"` // owner/name
+	Workflow workflow.Name `json:"label"`
+	// Also is a second answer that a maintainer could fairly accept.
+	Also       workflow.Name `json:"also,omitempty"`
+	WorkBranch string        `json:"work_branch,omitempty"`
+}
+
+// Owner is the account that holds the repository.
+func (l Label) Owner() string {
+	owner, _, _ := strings.Cut(l.Repo, "/")
+	return owner
+}
+
+func (l Label) accepts(name workflow.Name) bool {
+	return name != "" && (name == l.Workflow || name == l.Also)
+}
+
+var repoName = regexp.MustCompile(`^\w[\w.-]*/\.*[\w-][\w.-]*$`)
+
+// ReadLabels reads tab-separated labels. The header names the columns repo and
+// label, and may name also and work_branch; others are ignored.
+func ReadLabels(r io.Reader) ([]Label, error) {
+	table := csv.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	table.Comma, table.LazyQuotes, table.FieldsPerRecord = '\t', true, -1
+	var header []string
+	var labels []Label
+	lineOf := map[string]int{}
+	for {
+		row, err := table.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		line, _ := table.FieldPos(0)
+		for i := range row {
+			row[i] = strings.TrimSpace(row[i])
+		}
+		switch {
+		case strings.Join(row, "") == "":
+		case header == nil:
+			header = strings.Split(strings.ToLower(strings.Join(row, "\t")), "\t")
+			if !slices.Contains(header, "repo") || !slices.Contains(header, "label") {
+				return nil, fmt.Errorf("line %d: the header must name the columns repo and label, with tabs between them", line)
+			}
+		default:
+			label, err := parseLabel(header, row)
+			if err != nil {
+				return nil, fmt.Errorf("line %d: %w", line, err)
+			}
+			key := strings.ToLower(label.Repo)
+			if first := lineOf[key]; first != 0 {
+				return nil, fmt.Errorf("line %d: %s is already labelled on line %d", line, label.Repo, first)
+			}
+			lineOf[key], labels = line, append(labels, label)
+		}
+	}
+	if len(labels) == 0 {
+		return nil, errors.New("no repository is labelled")
+	}
+	return labels, nil
+}
+
+func parseLabel(header, row []string) (label Label, err error) {
+	cell := func(column string) string {
+		if i := slices.Index(header, column); i >= 0 && i < len(row) && row[i] != "-" {
+			return row[i]
+		}
+		return ""
+	}
+	label = Label{Repo: cell("repo"), WorkBranch: cell("work_branch")}
+	if !repoName.MatchString(label.Repo) {
+		return label, fmt.Errorf("%q is not written as owner/name", label.Repo)
+	}
+	if label.Workflow, err = parseWorkflow(cell("label")); err == nil && cell("also") != "" {
+		label.Also, err = parseWorkflow(cell("also"))
+	}
+	return label, err
+}
+
+func parseWorkflow(typed string) (workflow.Name, error) {
+	if strings.EqualFold(typed, string(workflow.Unclear)) {
+		return workflow.Unclear, nil
+	}
+	if name, _ := workflow.Parse(typed); slices.Contains(workflow.Standard, name) {
+		return name, nil
+	}
+	return "", fmt.Errorf("%q is neither unclear nor one of %v", typed, workflow.Standard)
+}
