@@ -15,13 +15,13 @@ type commandLine struct {
 
 	// demo
 
-	// detect
+	Detect detectCommand `cmd:"" help:"Detect the workflow of a clone or of a repository on GitHub. Nothing is stored."`
 
 	Init initCommand `cmd:"" help:"Confirm the workflow in a terminal, and write .github/vcs-config.yml."`
 
 	// config, check, mcp
 
-	// audit
+	Audit auditCommand `cmd:"" help:"Score rule packs against labelled repositories and the answers that people gave, or fit a new pack."`
 
 	// report
 

@@ -24,8 +24,8 @@ type Corrections struct {
 	Changes map[workflow.Name]map[workflow.Name]int `json:"changes"`
 }
 
-// CorrectionsIn sums up the answers. Where nothing was proposed, nothing was corrected.
-func CorrectionsIn(answers []Answer) *Corrections {
+// correctionsIn sums up the answers. Where nothing was proposed, nothing was corrected.
+func correctionsIn(answers []Answer) *Corrections {
 	c := &Corrections{Changes: map[workflow.Name]map[workflow.Name]int{}}
 	for _, answer := range answers {
 		corrected := answer.Answered != answer.Proposed

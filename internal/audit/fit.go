@@ -22,16 +22,16 @@ type example struct {
 	signals map[string]float64
 }
 
-// Fitted is a new pack, with how packs fitted the same way do on owners that they have not seen.
-type Fitted struct {
-	Pack           *detect.Pack
-	CrossValidated []Run
-	// Answers is how many of people's answers those packs get right.
-	Answers Rate
+// fitting is a new pack, with how packs fitted the same way do on owners that they have not seen.
+type fitting struct {
+	pack           *detect.Pack
+	crossValidated []Run
+	// answers is how many of people's answers those packs get right.
+	answers Rate
 }
 
-// Fit makes a pack from the signals in one run for each source, and from people's answers.
-func Fit(name string, runs []Run, answers []Answer) (Fitted, error) {
+// fit makes a pack from the signals in one run for each source, and from people's answers.
+func fit(name string, runs []Run, answers []Answer) (fitting, error) {
 	var labelled, answered []example
 	for _, run := range runs {
 		for _, c := range run.Cases {
@@ -48,10 +48,10 @@ func Fit(name string, runs []Run, answers []Answer) (Fitted, error) {
 	examples := slices.Concat(labelled, answered)
 	foldOf := assignFolds(examples)
 	if len(foldOf) < fewestOwners {
-		return Fitted{}, fmt.Errorf("fitting needs repositories of at least %d owners, and these have %d", fewestOwners, len(foldOf))
+		return fitting{}, fmt.Errorf("fitting needs repositories of at least %d owners, and these have %d", fewestOwners, len(foldOf))
 	}
 
-	fitted := Fitted{Pack: calibrated(name, examples)}
+	fitted := fitting{pack: calibrated(name, examples)}
 	packs := make([]*detect.Pack, folds)
 	for fold := range packs {
 		seen, _ := split(examples, foldOf, fold)
@@ -61,12 +61,12 @@ func Fit(name string, runs []Run, answers []Answer) (Fitted, error) {
 		unseen := Run{Pack: name + ", cross-validated", Source: run.Source}
 		for _, c := range run.Cases {
 			pack := packs[foldOf[ownerKey(c.Label)]]
-			unseen.Cases = append(unseen.Cases, caseOf(c.Label, pack, pack.Reweigh(c.Result)))
+			unseen.Cases = append(unseen.Cases, caseOf(c.Label, pack, c.findings))
 		}
-		fitted.CrossValidated = append(fitted.CrossValidated, unseen)
+		fitted.crossValidated = append(fitted.crossValidated, unseen)
 	}
 	for _, e := range answered {
-		fitted.Answers.Add(e.accepts(packs[foldOf[ownerKey(e.Label)]].Rank(e.signals)[0].Workflow))
+		fitted.answers.Add(e.accepts(packs[foldOf[ownerKey(e.Label)]].Rank(e.signals)[0].Workflow))
 	}
 	return fitted, nil
 }

@@ -34,7 +34,8 @@ func (l Label) accepts(name workflow.Name) bool {
 	return name != "" && (name == l.Workflow || name == l.Also)
 }
 
-var repoName = regexp.MustCompile(`^\w[\w.-]*/\.*[\w-][\w.-]*$`)
+// IsRepoName says whether text is written as owner/name.
+var IsRepoName = regexp.MustCompile(`^\w[\w.-]*/\.*[\w-][\w.-]*$`).MatchString
 
 // ReadLabels reads tab-separated labels. The header names the columns repo and
 // label, and may name also and work_branch; others are ignored.
@@ -89,7 +90,7 @@ func parseLabel(header, row []string) (label Label, err error) {
 		return ""
 	}
 	label = Label{Repo: cell("repo"), WorkBranch: cell("work_branch")}
-	if !repoName.MatchString(label.Repo) {
+	if !IsRepoName(label.Repo) {
 		return label, fmt.Errorf("%q is not written as owner/name", label.Repo)
 	}
 	if label.Workflow, err = parseWorkflow(cell("label")); err == nil && cell("also") != "" {

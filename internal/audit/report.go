@@ -7,6 +7,7 @@ import (
 	"slices"
 	"text/template"
 
+	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/mdtext"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -16,13 +17,14 @@ type Report struct {
 	Scores      []Score      `json:"scores"`
 	Unread      []Unread     `json:"unread"`
 	Corrections *Corrections `json:"corrections"` // nil without a database
+	Fitted      *detect.Pack `json:"fitted,omitempty"`
 	// FittedOnAnswers is how many of people's answers a newly fitted pack gets right, cross-validated.
 	FittedOnAnswers Rate `json:"fitted_on_answers,omitzero"`
 }
 
-// Gate returns an error if a pack agrees with under that share of the labels.
+// Gate returns an error if the pack in use agrees with under that share of the labels.
 // A repository that could not be read counts as a miss, so that a broken set-up cannot pass.
-func (r Report) Gate(pack string, share float64) error {
+func (r Report) Gate(share float64) error {
 	for _, score := range r.Scores {
 		right := score.Right
 		for _, unread := range r.Unread {
@@ -30,8 +32,8 @@ func (r Report) Gate(pack string, share float64) error {
 				right.Add(false)
 			}
 		}
-		if score.Pack == pack && right.Share() < share {
-			return fmt.Errorf("pack %q is right on %s from source %s, under the gate of %.4g%%", pack, percent(right), score.Source, 100*share)
+		if score.Gated && right.Share() < share {
+			return fmt.Errorf("pack %q is right on %s from source %s, under the gate of %.4g%%", score.Pack, percent(right), score.Source, 100*share)
 		}
 	}
 	return nil

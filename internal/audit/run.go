@@ -22,6 +22,8 @@ type Case struct {
 	Result detect.Result
 	// Tied means that only the pack's priority put the first candidate before the second.
 	Tied bool
+
+	findings detect.Findings
 }
 
 // Run is what one pack made of the repositories that one source could read.
@@ -37,8 +39,8 @@ type Unread struct {
 	Error  string `json:"error"`
 }
 
-// Detect reads each repository once and returns a run for each pack. It calls progress after each repository.
-func (s Source) Detect(ctx context.Context, labels []Label, packs []*detect.Pack, progress func()) ([]Run, []Unread, error) {
+// detect reads each repository once and returns a run for each pack. It calls progress after each repository.
+func (s Source) detect(ctx context.Context, labels []Label, packs []*detect.Pack, progress func()) ([]Run, []Unread, error) {
 	cases, failures := make([][]Case, len(labels)), make([]error, len(labels))
 	var group errgroup.Group
 	group.SetLimit(min(4, runtime.GOMAXPROCS(0))) // GitHub asks for few requests at a time
@@ -50,8 +52,9 @@ func (s Source) Detect(ctx context.Context, labels []Label, packs []*detect.Pack
 			defer progress()
 			var read *snapshot.Snapshot
 			if read, failures[i] = s.Read(ctx, label.Repo); failures[i] == nil {
+				findings := detect.Examine(read)
 				for _, pack := range packs {
-					cases[i] = append(cases[i], caseOf(label, pack, pack.Detect(read)))
+					cases[i] = append(cases[i], caseOf(label, pack, findings))
 				}
 			}
 			return ctx.Err()
@@ -76,8 +79,8 @@ func (s Source) Detect(ctx context.Context, labels []Label, packs []*detect.Pack
 	return runs, unread, nil
 }
 
-func caseOf(label Label, pack *detect.Pack, result detect.Result) Case {
-	result.Readings = nil
+func caseOf(label Label, pack *detect.Pack, findings detect.Findings) Case {
+	result := pack.Weigh(findings)
 	ranked := pack.Rank(result.Signals)
-	return Case{Label: label, Result: result, Tied: !result.Fresh && ranked[0].Confidence == ranked[1].Confidence}
+	return Case{Label: label, Result: result, Tied: !result.Fresh && ranked[0].Confidence == ranked[1].Confidence, findings: findings}
 }

@@ -13,6 +13,7 @@ type Rate = convention.Tally
 type Score struct {
 	Pack   string `json:"pack"`
 	Source string `json:"source"`
+	Gated  bool   `json:"gated"` // the pack in use, or the one being fitted
 
 	Right          Rate `json:"right"` // the label, or its also
 	RightByLabel   Rate `json:"right_by_label"`
@@ -57,10 +58,9 @@ func (c Case) choice() workflow.Name {
 	return c.Result.Best()
 }
 
-// Score compares the run with its labels.
-func (r Run) Score() Score {
+func (r Run) score(gated bool) Score {
 	s := Score{
-		Pack: r.Pack, Source: r.Source, Confusion: map[workflow.Name]map[workflow.Name]int{},
+		Pack: r.Pack, Source: r.Source, Gated: gated, Confusion: map[workflow.Name]map[workflow.Name]int{},
 		Disagreements: []Miss{}, Ties: []Miss{}, WrongWorkBranches: []Miss{},
 	}
 	for _, from := range []float64{0, detect.Likely, detect.Confident, 0.85, 0.95} {

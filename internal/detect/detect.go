@@ -20,25 +20,40 @@ const (
 // Detect works out the workflow and conventions of a repository.
 func (p *Pack) Detect(s *snapshot.Snapshot) Result {
 	h := history.Of(s)
-	result := Result{Signals: map[string]float64{}, Habits: habits(h), Warnings: []string{}, sentences: map[string]string{}}
-	for _, signal := range Signals {
-		if f := signal.measure(h); f.known {
-			result.Signals[signal.Name], result.sentences[signal.Name] = hundredths(f.value), f.sentence
-		}
-	}
-	result.noteSpecialCases(h)
-	result = p.Reweigh(result)
+	result := p.Weigh(examine(h))
 	result.Readings = readings(h, result.Best())
 	result.Reading = result.Readings[result.Best()]
 	return result
 }
 
-// Reweigh gives the verdict and evidence of this pack on the signals of a result just detected.
-func (p *Pack) Reweigh(r Result) Result {
+// Findings is what was measured of a repository, before any pack has weighed it.
+type Findings struct {
+	facts     Result
+	sentences map[string]string // by signal
+}
+
+// Examine measures a repository once, for several packs to weigh.
+func Examine(s *snapshot.Snapshot) Findings { return examine(history.Of(s)) }
+
+func examine(h *history.History) Findings {
+	f := Findings{Result{Signals: map[string]float64{}, Habits: habits(h), Warnings: []string{}}, map[string]string{}}
+	for _, signal := range Signals {
+		if measured := signal.measure(h); measured.known {
+			f.facts.Signals[signal.Name], f.sentences[signal.Name] = hundredths(measured.value), measured.sentence
+		}
+	}
+	f.facts.Conventions.WorkBranch = h.Work
+	f.facts.noteSpecialCases(h)
+	return f
+}
+
+// Weigh gives the pack's verdict and evidence. Of the conventions, the result holds only the work branch.
+func (p *Pack) Weigh(f Findings) Result {
+	r := f.facts
 	r.Pack = p.Name
 	p.decide(&r)
 	if !r.Fresh {
-		r.Evidence, r.Doubts = p.explain(r)
+		r.Evidence, r.Doubts = p.explain(r, f.sentences)
 	}
 	return r
 }
@@ -76,8 +91,7 @@ func (p *Pack) decide(r *Result) {
 func hundredths(x float64) float64 { return math.Round(x*100) / 100 }
 
 // explain lists the findings that speak for the first candidate, and those that speak more for another.
-func (p *Pack) explain(r Result) (evidence, doubts []string) {
-	sentences := r.sentences
+func (p *Pack) explain(r Result, sentences map[string]string) (evidence, doubts []string) {
 	const faintest, mostEvidence, mostDoubts = 0.2, 5, 3
 	weight := func(name workflow.Name, signal string) float64 {
 		return p.Workflows[name].Weights[signal] * r.Signals[signal]

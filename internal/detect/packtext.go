@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 
 	"github.com/goccy/go-yaml"
@@ -19,6 +20,8 @@ import (
 const MaxPackSize = 32 << 10
 
 const maxWeight = 1000
+
+var packName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._-]{0,63}$`)
 
 // ParsePack reads a pack from YAML. An error names the line at fault.
 func ParsePack(text []byte) (*Pack, error) {
@@ -45,8 +48,8 @@ func (p *Pack) YAML() ([]byte, error) { return yaml.Marshal(p) }
 // fault finds the first thing wrong with a pack, and the keys that lead to it.
 func (p *Pack) fault() (path []string, problem string) {
 	switch {
-	case p.Name == "":
-		return []string{"name"}, "the pack needs a name"
+	case !packName.MatchString(p.Name):
+		return []string{"name"}, "the pack needs a name, of letters, digits, spaces, dots and dashes"
 	case p.Scoring != Sum && p.Scoring != Softmax:
 		return []string{"scoring"}, "scoring must be sum or softmax"
 	case len(p.Workflows) == 0:

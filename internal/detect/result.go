@@ -43,8 +43,6 @@ type Result struct {
 	Habits  Habits             `json:"habits"`
 	Pack    string             `json:"pack"`
 	Signals map[string]float64 `json:"signals"` // one that could not be measured is absent
-
-	sentences map[string]string // each signal's; not stored
 }
 
 // Candidate is a workflow and how likely it is.
