@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"context"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -15,7 +14,7 @@ func (g *GitHub) graphQL(c *call) *reply {
 	if c.token == nil {
 		return needsAuth()
 	}
-	response, points := execute(c.Context(), c.body, func(owner, name string) *graph.Repository {
+	response, points := graph.Execute(c.Context(), c.body, func(owner, name string) *graph.Repository {
 		return read(g, func() *graph.Repository {
 			r := g.reposByName[strings.ToLower(owner+"/"+name)]
 			if !c.token.sees(r) {
@@ -63,8 +62,4 @@ func withoutLargestField(whole *reply) *reply {
 	return ok(object{"data": response.Data, "errors": []object{{
 		"type": "RESOURCE_LIMITS_EXCEEDED", "path": []string{"repository", largest}, "message": "Resource limits for this query exceeded.",
 	}}})
-}
-
-func execute(context.Context, []byte, func(owner, name string) *graph.Repository) ([]byte, int) {
-	return []byte(`{"errors":[{"message":"GraphQL is not served yet"}]}`), 1
 }

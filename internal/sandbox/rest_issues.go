@@ -10,10 +10,10 @@ import (
 	"unicode/utf8"
 )
 
-const (
-	maxTitle = 256
-	maxBody  = 65536
-)
+// MaxBody is the most characters that an issue or comment can have.
+const MaxBody = 65536
+
+const maxTitle = 256
 
 func issuesDisabled() *reply { return failure(http.StatusGone, "Issues are disabled for this repo") }
 
@@ -49,8 +49,8 @@ func checkText(resource, title, body string) *reply {
 }
 
 func checkBody(resource, body string) *reply {
-	if utf8.RuneCountInString(body) > maxBody {
-		return invalid(resource, "body", fmt.Sprintf("body is too long (maximum is %d characters)", maxBody))
+	if utf8.RuneCountInString(body) > MaxBody {
+		return invalid(resource, "body", fmt.Sprintf("body is too long (maximum is %d characters)", MaxBody))
 	}
 	return nil
 }

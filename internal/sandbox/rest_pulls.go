@@ -12,12 +12,20 @@ func (i *Issue) Merge(login string) {
 	i.as(login, func(by *account) {
 		r := i.repo
 		base, _ := r.git.Branch(i.pull.base)
-		head, _ := r.git.Branch(i.pull.head)
-		_, files := r.ahead(base, head)
-		r.moveBranch(i.pull.base, r.commit(base, fmt.Sprintf("%s (#%d)", i.title, i.Number), i.author.login, files), by)
+		r.moveBranch(i.pull.base, r.commit(base, fmt.Sprintf("%s (#%d)", i.title, i.Number), i.author.login, i.files()), by)
 		i.pull.mergedAt = r.gh.now()
 		i.close(by, "")
 	})
+}
+
+// Files gives what a pull request writes, from path to content.
+func (i *Issue) Files() map[string]string { return read(i.repo.gh, i.files) }
+
+func (i *Issue) files() map[string]string {
+	base, _ := i.repo.git.Branch(i.pull.base)
+	head, _ := i.repo.git.Branch(i.pull.head)
+	_, files := i.repo.ahead(base, head)
+	return files
 }
 
 func (i *Issue) pullJSON() object {
