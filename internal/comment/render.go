@@ -53,7 +53,7 @@ func Render(state dialogue.State, repo Repository) Issue {
 		p.grounds(view)
 	}
 	p.sheet(view.Sheet, sheetTitle(view.Step))
-	if !view.Unsure && len(view.Evidence)+len(view.Doubts) > 0 {
+	if !view.Unsure && len(view.Evidence)+len(view.Doubts)+len(view.Notes) > 0 {
 		p.folded("Evidence", func() { p.grounds(view) })
 	}
 	p.help()
@@ -109,6 +109,7 @@ func (p *page) prompt(prompt *dialogue.Prompt) {
 func (p *page) grounds(view dialogue.View) {
 	p.list("What the history shows", view.Evidence)
 	p.list("What doesn't fit", view.Doubts)
+	p.add(view.Notes...)
 }
 
 func (p *page) fileProblem(repo Repository) {
@@ -126,7 +127,7 @@ func (p *page) help() {
 }
 
 func (p *page) commands() {
-	p.list("Commands, in a comment on any issue or pull request", []string{
+	p.list("In a comment on any issue or pull request", []string{
 		"`/redetect` looks at the history again.",
 		"`/workflow` shows the menu.",
 		"`/workflow gitflow` stores that workflow; a description may follow the name.",

@@ -32,7 +32,7 @@ func screens() map[string]comment.Issue {
 	systems := func() *dt.Driver { return gitflow().Tick("complex", "version-control") }
 	done := func() *dt.Driver { return gitflow().Tick("confirm") }
 	monorepo := dt.Result(workflow.GitHubFlow, 0.8)
-	monorepo.Complex, monorepo.Warnings = true, []string{"This is a fork, so much of its history is inherited."}
+	monorepo.Complex, monorepo.Warnings = true, []string{"This is a monorepo whose parts are released separately (`api-*` and `web-*`)."}
 	conflict := gitflow()
 	conflict.Deliver(conflict.Ticked("confirm", "other"))
 

@@ -151,3 +151,19 @@ func TestPullRequestFollowsTheAnswer(t *testing.T) {
 	require.False(t, d.Deliver(dialogue.Published{Stamp: d.Stamp(), URL: "https://github.com/o/r/pull/2"}).WantsPullRequest)
 	assert.True(t, d.Say("/workflow set merge_method rebase").WantsPullRequest)
 }
+
+func TestProposalNamesWhatItWouldTakeAway(t *testing.T) {
+	d := gitflow().Say("/workflow gitflow but docs go to main").Say("/workflow set sign_off yes").Say("/workflow set merge_method rebase")
+	assert.Subset(t, d.Say("/redetect").Detect(asGitFlow).View().Sheet.Lines, []string{
+		"Merge method: `squash` (38 of 40 pull requests), in place of `rebase`",
+		"Sign-off: none, in place of `yes`",
+		"Details: none, in place of `but docs go to main`",
+	})
+}
+
+func TestSummaryAsksForMissingBranches(t *testing.T) {
+	assert.Empty(t, gitflow().Tick("confirm").View().Remarks)
+	d := new(dt.Driver).Say("/workflow gitflow")
+	assert.Contains(t, d.View().Remarks[0], "set production_branch")
+	assert.Empty(t, d.Say("/workflow set work_branch develop").Say("/workflow set production_branch main").View().Remarks)
+}

@@ -15,12 +15,21 @@ type Sheet struct {
 	Lines []string // one for each convention
 }
 
-// draft is the sheet of an answer that is on offer.
+// draft is the sheet of an answer that is on offer. It names all that the answer would take away.
 func (s State) draft(offered record) *Sheet {
 	if s.Config == nil {
 		return sheetOf(corrected(offered.Config, s.Corrections), offered.Reading, vcsconfig.Conventions{})
 	}
-	return sheetOf(offered.Config, offered.Reading, s.Config.Conventions)
+	sheet, kept := sheetOf(offered.Config, offered.Reading, s.Config.Conventions), valuesOf(offered.Config.Conventions)
+	for _, old := range s.Config.Conventions.Entries() {
+		if len(kept[old.Key]) == 0 {
+			sheet.Lines = append(sheet.Lines, old.Label+": none, in place of "+spans(old.Values))
+		}
+	}
+	if s.Config.Details != "" && s.Config.Details != offered.Config.Details {
+		sheet.Lines = append(sheet.Lines, "Details: none, in place of "+echo(s.Config.Details))
+	}
+	return sheet
 }
 
 // sheetOf gives each convention its support, if history is where it came

@@ -2,25 +2,43 @@ package dialogue
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/branchwise/branchwise/internal/mdtext"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
+	"github.com/branchwise/branchwise/internal/workflow"
 )
 
 func (s State) doneView() View {
 	config := *s.Config
-	v := View{
+	return View{
 		Question: fmt.Sprintf("**Stored: %s**%s.", Title(config), Credit(config)),
-		Lines:    ownWords(config),
 		Sheet:    sheetOf(config, s.Answer.Reading, config.Conventions),
 		Options: []Option{
 			{ID: OptionPullRequest, Label: "Open a pull request with the config file and a block for `AGENTS.md`"},
 			leads("change", "Change this answer", screen{Step: Known, Proposal: s.latest()}),
 		},
+		Remarks: gaps(config),
 	}
-	return v
+}
+
+// gaps asks for the branches that a workflow needs and history did not show.
+func gaps(config vcsconfig.Config) []string {
+	c := config.Conventions
+	switch {
+	case config.Type != vcsconfig.Git:
+		return nil
+	case config.Workflow == workflow.GitFlow && (c.WorkBranch == "" || c.ProductionBranch == ""):
+		return []string{"GitFlow has two long-lived branches, and they are not both known. Name them in a comment: " +
+			"`/workflow set work_branch BRANCH`, and on the next line `/workflow set production_branch BRANCH`."}
+	case c.WorkBranch == "":
+		return []string{"To tell agents where everyday changes go, comment `/workflow set work_branch BRANCH`."}
+	case config.Workflow == workflow.GitLabFlow && len(c.Environments) == 0:
+		return []string{"To tell agents which branches work is promoted to, comment `/workflow set environments FIRST, SECOND`."}
+	case config.Workflow == workflow.ReleaseBranches && len(c.ReleaseBranches) == 0:
+		return []string{"To tell agents which versions get fixes, comment `/workflow set release_branches NEWER, OLDER`."}
+	}
+	return nil
 }
 
 // Credit says who confirmed a config and when, as the end of a sentence.
@@ -87,11 +105,12 @@ func (s State) driftView(c screen) View {
 			leads("changed", "We are in transition", c.forward(Transition)),
 			leads("other", "Neither is right", c.forward(Menu)),
 		},
-		Remarks:  slices.Concat([]string{"The stored answer stands until you choose, and Branchwise won't bring this change up again."}, now.Warnings),
+		Remarks:  []string{"The stored answer stands until you choose, and Branchwise won't bring this change up again."},
 		Sheet:    s.draft(offered),
 		Evidence: now.Evidence,
 		Doubts:   now.Doubts,
 	}
+	v.warn(now)
 	if m := now.Migration; m != nil {
 		v.Lines = append(v.Lines, sentence(m.Before)+" "+sentence(m.Lately))
 	}

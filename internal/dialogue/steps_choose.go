@@ -22,36 +22,56 @@ func (s State) proposalView(c screen) View {
 	r := s.proposal(c.Proposal).Result
 	offered := s.choice(c, r.Best(), vcsconfig.AutoDetected, "")
 	v := View{
-		Question: fmt.Sprintf("**This repository looks like %s** (%s confident). Is that right?", r.Best().Title(), percent(r.Confidence)),
+		Question: fmt.Sprintf("**This repository looks like %s** (%s confident). Is that right?", look(r.Best()), percent(r.Confidence)),
 		Options: []Option{
 			stores("confirm", "Yes, that's right", offered),
 			leads("other", "No, we use something else", c.forward(Menu)),
 			leads("changed", "We changed our approach recently", c.forward(Migration)),
 			leads("complex", "It's more complicated than that", c.forward(Complex)),
 		},
-		Remarks:  cautions(r),
 		Sheet:    s.draft(offered),
 		Evidence: r.Evidence,
 		Doubts:   r.Doubts,
 	}
+	v.caution(r)
 	if r.Confidence < detect.Confident {
-		v.Question = fmt.Sprintf("**This repository may use %s**, but its history is mixed (%s confident). Is that right?", r.Best().Title(), percent(r.Confidence))
+		doubt := "its history is mixed"
+		if r.Partial {
+			doubt = "some of its history is missing"
+		}
+		v.Question = fmt.Sprintf("**This repository may use %s**, but %s (%s confident). Is that right?", r.Best().Title(), doubt, percent(r.Confidence))
 		v.Options = append(v.Options, notSure(c))
 		v.Unsure = true
 	}
 	return v
 }
 
-// cautions are what a maintainer should know before trusting a detection.
-func cautions(r detect.Result) []string {
-	var lines []string
+// look names a workflow after "looks like".
+func look(w workflow.Name) string {
+	if w == workflow.ReleaseBranches {
+		return "a mainline with release branches"
+	}
+	return w.Title()
+}
+
+// caution adds what a maintainer should know before trusting a detection.
+func (v *View) caution(r detect.Result) {
 	if m := r.Migration; m != nil {
-		lines = append(lines, fmt.Sprintf("It seems to have moved from %s to %s lately. If so, choose “We changed our approach recently”.", m.From.Title(), m.To.Title()))
+		v.Remarks = append(v.Remarks, fmt.Sprintf("It seems to have moved from %s to %s lately. If so, choose “We changed our approach recently”.", m.From.Title(), m.To.Title()))
 	}
+	v.warn(r)
 	if r.Complex {
-		lines = append(lines, "Its parts seem to follow different patterns. If one answer doesn't cover them, choose “It's more complicated than that”.")
+		v.Remarks = append(v.Remarks, "If its parts follow different patterns, choose “It's more complicated than that”.")
 	}
-	return slices.Concat(lines, r.Warnings)
+}
+
+// warn keeps a detection's warnings in view only where they could change the answer.
+func (v *View) warn(r detect.Result) {
+	if r.Fork || r.Imported || r.Partial || r.Complex {
+		v.Remarks = append(v.Remarks, r.Warnings...)
+	} else {
+		v.Notes = r.Warnings
+	}
 }
 
 func notSure(c screen) Option {
@@ -76,12 +96,12 @@ func (s State) menuView(c screen) View {
 	if r == nil || proposes(r) {
 		return v
 	}
-	v.Remarks = cautions(*r)
+	v.caution(*r)
 	switch {
 	case r.Suggestion != "":
-		v.Lines = []string{fmt.Sprintf("It is too new to tell from its history. If you are just starting, **%s** is a good first choice.", r.Suggestion.Title())}
+		v.Lines = []string{fmt.Sprintf("It has too few commits for Branchwise to tell. If you are just starting, **%s** is a good first choice.", r.Suggestion.Title())}
 	case r.Fresh:
-		v.Lines = []string{"It is too new to tell from its history."}
+		v.Lines = []string{"It has too few commits for Branchwise to tell."}
 	default:
 		v.Lines = []string{"Branchwise can't tell from its history."}
 		v.Evidence = slices.Concat(r.Evidence, r.Doubts)
@@ -96,8 +116,8 @@ func (s State) migrationView(c screen) View {
 	if r != nil && r.Migration != nil {
 		m := r.Migration
 		v.Lines = []string{
-			fmt.Sprintf("**Before**, it looked like %s. %s", m.From.Title(), sentence(m.Before)),
-			fmt.Sprintf("**Lately**, it looks like %s. %s", m.To.Title(), sentence(m.Lately)),
+			fmt.Sprintf("**Before**, it looked like %s. %s", look(m.From), sentence(m.Before)),
+			fmt.Sprintf("**Lately**, it looks like %s. %s", look(m.To), sentence(m.Lately)),
 		}
 		v.Options = []Option{
 			stores("new-way", "The new way", s.choice(c, m.To, vcsconfig.Hybrid, "")).hinted(m.To.Title()),
@@ -109,7 +129,7 @@ func (s State) migrationView(c screen) View {
 	}
 	v.Options = []Option{leads("new-way", "The new way", c.forward(Menu)).hinted("pick it from a list")}
 	if proposes(r) {
-		v.Lines = []string{fmt.Sprintf("The history shows no clear change: it looks like %s.", r.Best().Title())}
+		v.Lines = []string{fmt.Sprintf("The history shows no clear change: it looks like %s.", look(r.Best()))}
 		v.Options = append(v.Options, stores("old-way", "The way the history shows", s.choice(c, r.Best(), vcsconfig.Hybrid, "")).hinted(r.Best().Title()))
 	}
 	v.Options = append(v.Options, leads("both", "Both", c.forward(Transition)).hinted("we are in transition"), neither)

@@ -24,7 +24,8 @@ type View struct {
 	Sheet    *Sheet
 	Evidence []string
 	Doubts   []string
-	Unsure   bool // the evidence and doubts matter too much to be folded away
+	Notes    []string // warnings that can wait with the evidence
+	Unsure   bool     // the evidence and doubts matter too much to be folded away
 }
 
 // Option is one choice on a screen.

@@ -41,7 +41,7 @@ func (c Console) background(view dialogue.View) {
 	if view.Sheet != nil {
 		c.list("Conventions", view.Sheet.Lines)
 	}
-	c.say(view.Remarks...)
+	c.say(slices.Concat(view.Notes, view.Remarks)...)
 }
 
 func (c Console) choose(ctx context.Context, view dialogue.View) (string, error) {

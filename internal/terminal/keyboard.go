@@ -39,8 +39,11 @@ func (k keyboard) Write(ctx context.Context, question, explanation, example stri
 }
 
 func (k keyboard) run(ctx context.Context, field huh.Field) error {
+	keys := huh.NewDefaultKeyMap()
+	keys.Select.Filter.Unbind() // the lists are short
 	// The line-by-line mode takes the end of input for a yes, so it is never used.
-	form := huh.NewForm(huh.NewGroup(field)).WithAccessible(false).WithTheme(huh.ThemeFunc(huh.ThemeBase16)).WithInput(k.in).WithOutput(k.out)
+	form := huh.NewForm(huh.NewGroup(field)).WithAccessible(false).
+		WithKeyMap(keys).WithTheme(huh.ThemeFunc(huh.ThemeBase16)).WithInput(k.in).WithOutput(k.out)
 	err := form.RunWithContext(ctx)
 	if errors.Is(err, huh.ErrUserAborted) || ctx.Err() != nil || err == nil && form.State != huh.StateCompleted {
 		return ErrCancelled

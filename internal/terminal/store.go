@@ -40,7 +40,7 @@ func (s *session) store(ctx context.Context, config vcsconfig.Config) error {
 		return err
 	}
 	name, _ := filepath.Rel(s.project.root, path)
-	s.say(fmt.Sprintf("**Stored %s** in %s.", dialogue.Gist(config), mdtext.Code(name)))
+	s.say(fmt.Sprintf("**Stored** in %s: %s.", mdtext.Code(name), dialogue.Gist(config)))
 	switch {
 	case agentsProblem != nil:
 		s.say(fmt.Sprintf("`%s` was left alone: %s", guidance.AgentsFile, mdtext.Code(agentsProblem.Error())))
