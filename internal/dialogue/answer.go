@@ -2,7 +2,6 @@ package dialogue
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/branchwise/branchwise/internal/detect"
@@ -17,7 +16,8 @@ type record struct {
 	Moment  moment           `json:"moment"`
 	Source  string           `json:"source,omitempty"` // who ticked which box on which screen
 	// First marks the first answer, which also takes the corrections made before it.
-	First bool `json:"first,omitempty"`
+	First    bool `json:"first,omitempty"`
+	FromFile bool `json:"from_file,omitempty"`
 
 	proposal int  // the detection in view
 	judges   bool // whether the answer is a verdict on it
@@ -59,7 +59,8 @@ func (s State) systemChoice(c screen, system vcsconfig.System, details string) r
 
 // renewal is the answer that a config is still right.
 func (s State) renewal(c screen) record {
-	given := record{Config: *s.subject(c), proposal: c.Proposal, judges: c.Step != Known}
+	config, _ := s.subject(c)
+	given := record{Config: config, proposal: c.Proposal, judges: c.Step != Known}
 	if c.Subject == edition(*s.Config) {
 		given.Reading = s.Answer.Reading
 	}
@@ -153,16 +154,14 @@ func (s *State) issued() {
 	}
 }
 
-// subject is the config that stood when a screen was shown, if it is still known.
-func (s State) subject(c screen) *vcsconfig.Config {
-	if s.Config != nil && edition(*s.Config) == c.Subject {
-		return s.Config
+// subject is the config that stood when a screen was shown. If that is no longer known, it is today's.
+func (s State) subject(c screen) (_ vcsconfig.Config, known bool) {
+	for _, config := range s.configs() {
+		if edition(config) == c.Subject {
+			return config, true
+		}
 	}
-	i := slices.IndexFunc(s.Earlier, func(old vcsconfig.Config) bool { return edition(old) == c.Subject })
-	if i < 0 {
-		return nil
-	}
-	return &s.Earlier[i]
+	return *s.Config, false
 }
 
 // normal is a config as it comes back from its file, so that the two can be compared.

@@ -53,8 +53,10 @@ func (s *State) watchDrift(now detect.Result) {
 	baseline, agreed := s.proposal(s.Baseline).Result, agrees(*s.Config, now)
 	sure := now.Confidence >= detect.Confident
 	switch {
+	case s.Open && s.showing().Step == Drift:
+		s.Open = !agreed
 	case s.Open:
-		s.Open = s.showing().Step != Drift || !agreed
+		s.refreshProposal(now)
 	case !agreed && s.Config.Type == vcsconfig.Git && !slices.Contains(s.Heard, reading(now)) && detect.Drifted(baseline, now):
 		s.hear(now)
 		s.Open = true

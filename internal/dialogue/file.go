@@ -21,7 +21,7 @@ func (s *State) fileRead(stamp Stamp, config vcsconfig.Config) *Answer {
 		return nil // as old as the answer that it repeats, which has been weighed already
 	}
 	unanswered, at := s.Config == nil, moment{At: stamp.At}
-	given := record{Config: s.attributed(config, stamp), Moment: at, proposal: s.latest()}
+	given := record{Config: s.attributed(config, stamp), Moment: at, FromFile: true, proposal: s.latest()}
 	if latest := s.Latest(); latest != nil {
 		given.Reading = readAs(*latest, config.Workflow)
 	}

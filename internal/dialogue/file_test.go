@@ -37,6 +37,7 @@ func TestFileClosesAnUnansweredIssue(t *testing.T) {
 	d.Tick("other").Deliver(file)
 	assert.False(t, d.Open)
 	assert.Contains(t, d.View().Question, "trunk-based")
+	assert.Contains(t, d.View().Question, vcsconfig.Path)
 }
 
 func TestFileThatRepeatsAnOldAnswerIsOld(t *testing.T) {

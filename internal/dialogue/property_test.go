@@ -130,6 +130,31 @@ func TestAnyTrafficKeepsThePromises(t *testing.T) {
 	})
 }
 
+func TestOrderOfDeliveryDoesNotChangeTheConfig(t *testing.T) {
+	answers := rapid.SampledFrom([]string{
+		"workflow-gitflow", "workflow-trunk-based", "/workflow gitlab", "/workflow custom by email", "/workflow set sign_off yes",
+		"/workflow set merge_method rebase", "/workflow set merge_method none", "/workflow set work_branch next", "/workflow", "back",
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		inOrder := gitflow().Tick("confirm").Say("/workflow")
+		var events []dialogue.Event
+		for _, answer := range rapid.SliceOfN(answers, 1, 8).Draw(t, "answers") {
+			if answer[0] == '/' {
+				events = append(events, inOrder.Typed(answer))
+				continue
+			}
+			tick := inOrder.Ticked(answer)
+			tick.By = tick.ID
+			events = append(events, tick)
+		}
+		shuffled := *inOrder
+		inOrder.Deliver(events...)
+		shuffled.Deliver(rapid.Permutation(slices.Concat(events, events)).Draw(t, "order")...)
+		require.Equal(t, inOrder.Config, shuffled.Config)
+		require.Equal(t, inOrder.Open, shuffled.Open)
+	})
+}
+
 // reachesAnswer reports whether ticks alone lead to a new answer.
 func reachesAnswer(d dt.Driver, ticks int) bool {
 	return ticks > 0 && slices.ContainsFunc(d.Offered(), func(id string) bool {

@@ -132,9 +132,11 @@ func (s State) remembered(token string) (screen, bool) {
 		return screen{}, false
 	}
 	found := s.Screens[i]
-	lostProposal := found.Proposal != 0 && s.proposal(found.Proposal) == nil
-	lostSubject := (found.Step == Known || found.Step == Drift) && s.subject(found) == nil
-	return found, !lostProposal && !lostSubject
+	ok := found.Proposal == 0 || s.proposal(found.Proposal) != nil
+	if ok && (found.Step == Known || found.Step == Drift) {
+		_, ok = s.subject(found)
+	}
+	return found, ok
 }
 
 // forgetProposals drops all but the latest, the baseline and the last few shown.

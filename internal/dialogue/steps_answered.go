@@ -10,9 +10,12 @@ import (
 )
 
 func (s State) doneView() View {
-	config := *s.Config
+	config, source := *s.Config, ""
+	if s.Answer.FromFile && len(s.Corrections) == 0 {
+		source = " It comes from " + mdtext.Code(vcsconfig.Path) + "."
+	}
 	return View{
-		Question: fmt.Sprintf("**Stored: %s**%s.", Title(config), Credit(config)),
+		Question: fmt.Sprintf("**Stored: %s**%s.%s", Title(config), Credit(config), source),
 		Sheet:    sheetOf(config, s.Answer.Reading, config.Conventions),
 		Options: []Option{
 			{ID: OptionPullRequest, Label: "Open a pull request with the config file and a block for `AGENTS.md`"},
@@ -64,7 +67,7 @@ func ownWords(c vcsconfig.Config) []string {
 }
 
 func (s State) knownView(c screen) View {
-	config := *s.subject(c)
+	config, _ := s.subject(c)
 	switched, wrong, top := c.forward(Detecting), c.forward(Menu), c.forward(s.topStep(c.Proposal))
 	hint := "look at the history again"
 	if c.Proposal == 0 && !s.NoHistory {
@@ -90,7 +93,8 @@ func (s State) knownView(c screen) View {
 }
 
 func (s State) driftView(c screen) View {
-	config, now := *s.subject(c), s.proposal(c.Proposal).Result
+	config, _ := s.subject(c)
+	now := s.proposal(c.Proposal).Result
 	offered := s.choice(c, lately(now), vcsconfig.AutoDetected, "")
 	before, after := Gist(config), Gist(offered.Config)
 	v := View{

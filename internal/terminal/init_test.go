@@ -65,9 +65,9 @@ func plainFolder(t *testing.T) folder {
 	return folder{t, terminal.Options{Dir: t.TempDir(), CacheDir: t.TempDir(), Now: func() time.Time { return now }}}
 }
 
-func clone(t *testing.T, w workflow.Name) folder {
+func gitflowClone(t *testing.T) folder {
 	f := plainFolder(t)
-	f.history(w)
+	f.history(workflow.GitFlow)
 	return f
 }
 
@@ -112,7 +112,7 @@ func (f folder) requireNothingWritten() {
 }
 
 func TestConfirmingWritesTheConfigAndTheBlock(t *testing.T) {
-	f := clone(t, workflow.GitFlow)
+	f := gitflowClone(t)
 	f.write("AGENTS.md", "# Ours\n")
 	shown, stored := f.run("confirm", "agents")
 	assert.Contains(t, shown, "This repository looks like GitFlow")
@@ -123,7 +123,7 @@ func TestConfirmingWritesTheConfigAndTheBlock(t *testing.T) {
 }
 
 func TestCtrlCWritesNothing(t *testing.T) {
-	f := clone(t, workflow.GitFlow)
+	f := gitflowClone(t)
 	for _, answers := range [][]string{{}, {"other", "workflow-custom"}, {"confirm"}} {
 		_, err := f.try(answers...)
 		require.ErrorIs(t, err, terminal.ErrCancelled)
@@ -132,7 +132,7 @@ func TestCtrlCWritesNothing(t *testing.T) {
 }
 
 func TestWithoutATerminal(t *testing.T) {
-	f := clone(t, workflow.GitFlow)
+	f := gitflowClone(t)
 	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
 	require.NoError(t, err)
 	defer null.Close()
@@ -144,7 +144,7 @@ func TestWithoutATerminal(t *testing.T) {
 }
 
 func TestForce(t *testing.T) {
-	f := clone(t, workflow.GitFlow)
+	f := gitflowClone(t)
 	for typed, fix := range map[string]string{"waterfall": "gitflow", "custom": `"custom YOUR OWN WORDS"`, "set sign_off yes": "gitflow"} {
 		f.Force = typed
 		_, err := f.try()
@@ -161,7 +161,7 @@ func TestForce(t *testing.T) {
 }
 
 func TestSkipDetection(t *testing.T) {
-	f := clone(t, workflow.GitFlow)
+	f := gitflowClone(t)
 	f.SkipDetection = true
 	shown, stored := f.run("workflow-custom", "", "workflow-custom", " By\x1b email. ", "no-agents")
 	assert.NotContains(t, shown, "history shows")
@@ -173,7 +173,7 @@ func TestSkipDetection(t *testing.T) {
 }
 
 func TestKnownAlreadyKeepsComments(t *testing.T) {
-	f := clone(t, workflow.GitFlow)
+	f := gitflowClone(t)
 	f.write(vcsconfig.Path, "\ufeff# Ask dev-1 first.\r\nvcs_config:\r\n  workflow: Trunk\r\n")
 	shown, stored := f.run("changed", "confirm", "no-agents")
 	assert.Contains(t, shown, "Last time it was trunk-based development. Still right?")
@@ -182,14 +182,14 @@ func TestKnownAlreadyKeepsComments(t *testing.T) {
 }
 
 func TestBrokenFileIsNamedWithItsLine(t *testing.T) {
-	f := clone(t, workflow.GitFlow)
+	f := gitflowClone(t)
 	f.write(vcsconfig.Path, "vcs_config:\n  workflow: gitflwo\n")
 	_, err := f.try()
 	require.ErrorContains(t, err, "line 2")
 }
 
 func TestDetectionIsCachedForAWeek(t *testing.T) {
-	f := clone(t, workflow.GitFlow)
+	f := gitflowClone(t)
 	proposal := func(f folder, later time.Duration) string {
 		f.Now = func() time.Time { return now.Add(later) }
 		shown, _ := f.try()

@@ -15,7 +15,6 @@ import (
 
 	"github.com/branchwise/branchwise/internal/terminal"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
-	"github.com/branchwise/branchwise/internal/workflow"
 )
 
 const initIn = "BRANCHWISE_TEST_INIT_IN"
@@ -60,7 +59,7 @@ func inTmux(t *testing.T, dir string) func(await string, keys ...string) string 
 }
 
 func TestArrowKeys(t *testing.T) {
-	f := clone(t, workflow.GitFlow)
+	f := gitflowClone(t)
 	on := inTmux(t, f.Dir)
 	on("> Yes, that's right", "Down", "Enter")
 	on("> GitHub Flow", "Down", "Down", "Enter")
@@ -70,7 +69,7 @@ func TestArrowKeys(t *testing.T) {
 }
 
 func TestRealCtrlC(t *testing.T) {
-	f := clone(t, workflow.GitFlow)
+	f := gitflowClone(t)
 	on := inTmux(t, f.Dir)
 	on("> Yes, that's right", "Enter")
 	on("AGENTS.md too?", "C-c")
