@@ -114,7 +114,7 @@ func (p *page) grounds(view dialogue.View) {
 
 func (p *page) fileProblem(repo Repository) {
 	if repo.FileProblem != "" {
-		p.add(fmt.Sprintf("> [!NOTE]\n> `%s` is ignored until it is fixed: %s", vcsconfig.Path, code(repo.FileProblem, 300)))
+		p.add(fmt.Sprintf("> [!NOTE]\n> `%s` is ignored until it is fixed: %s", vcsconfig.Path, code(strings.ReplaceAll(repo.FileProblem, "`", ""), 300)))
 	}
 }
 

@@ -75,7 +75,7 @@ func screens() map[string]comment.Issue {
 	}
 	writable, broken := repo, repo
 	writable.CanOpenPullRequests = true
-	broken.HasConfigFile, broken.FileProblem = true, `line 3: unknown workflow "gitflwo"`
+	broken.HasConfigFile, broken.FileProblem = true, "line 3: `gitflwo` is not a workflow"
 	published := func(p dialogue.Published) dialogue.State {
 		return done().Tick(dialogue.OptionPullRequest).Deliver(p).State
 	}
