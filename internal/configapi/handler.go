@@ -12,6 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/munnerz/goautoneg"
+
+	"github.com/branchwise/branchwise/api"
 	"github.com/branchwise/branchwise/internal/ghhost"
 	"github.com/branchwise/branchwise/internal/guidance"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -39,8 +42,8 @@ type handler struct {
 }
 
 // Handler serves /api/v1/. find returns nil for a repository that has no config to serve.
-func Handler(api ghhost.Host, find func(ctx context.Context, repositoryID int64) (*vcsconfig.Config, error)) http.Handler {
-	h := handler{github: newGate(api), find: find}
+func Handler(host ghhost.Host, find func(ctx context.Context, repositoryID int64) (*vcsconfig.Config, error)) http.Handler {
+	h := handler{github: newGate(host), find: find}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /api/v1/repos/{owner}/{repo}/config", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -49,6 +52,13 @@ func Handler(api ghhost.Host, find func(ctx context.Context, repositoryID int64)
 			refused.write(w)
 		}
 	})
+	for name, document := range map[string][]byte{"openapi.json": api.OpenAPI, "vcs-config.schema.json": api.Schema} {
+		mux.HandleFunc("GET /api/v1/"+name, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Cache-Control", "public, max-age=3600")
+			w.Header().Set("Access-Control-Allow-Origin", "*")
+			serve(w, r, "application/json", document)
+		})
+	}
 	return mux
 }
 
@@ -90,12 +100,13 @@ func serve(w http.ResponseWriter, r *http.Request, mediaType string, body []byte
 }
 
 func accepted(header string) guidance.Format {
-	for format, mediaType := range mediaTypes {
-		if header == mediaType {
-			return format
-		}
+	switch goautoneg.Negotiate(header, []string{"application/json", "application/yaml", "application/x-yaml", "text/yaml", "text/markdown"}) {
+	case "", "application/json":
+		return guidance.JSON
+	case "text/markdown":
+		return guidance.Agents
 	}
-	return guidance.JSON
+	return guidance.YAML
 }
 
 func (r *refusal) write(w http.ResponseWriter) {

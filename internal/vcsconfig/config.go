@@ -132,3 +132,11 @@ func (c Config) HotfixBase() string {
 	}
 	return cmp.Or(c.Conventions.HotfixBase, c.Base())
 }
+
+// WithDefaultBranch fills in the default branch of a config that leaves it out, as a short hand-written one does.
+func (c Config) WithDefaultBranch(branch string) Config {
+	if c.Type == Git {
+		c.Conventions.DefaultBranch = cmp.Or(c.Conventions.DefaultBranch, branch)
+	}
+	return c
+}

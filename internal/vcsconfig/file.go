@@ -2,6 +2,7 @@ package vcsconfig
 
 import (
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -64,6 +65,21 @@ func Load(dir string) (Config, error) {
 	}
 	c, err := Parse(data)
 	return c, inFile(name, err)
+}
+
+// LoadFile reads a config file by its own path.
+func LoadFile(path string) (Config, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return Config{}, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
+	if err != nil {
+		return Config{}, err
+	}
+	c, err := Parse(data)
+	return c, inFile(path, err)
 }
 
 // Save writes the config of the project that holds dir atomically, keeping an older file's comments.

@@ -2,6 +2,7 @@ package vcsconfig
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -127,11 +128,14 @@ func hidden(r rune) bool {
 
 func visible(text string) bool { return utf8.ValidString(text) && !strings.ContainsFunc(text, hidden) }
 
-func shortLine(text string) bool { return visible(text) && utf8.RuneCountInString(text) <= maxPattern }
+func shortLine(text string) bool { return text == paragraphs(text, maxPattern) && visible(text) }
+
+// GitHub Actions takes output for a command if a line starts with "::" or holds "##[".
+var actionsCommand = regexp.MustCompile(`(?m)^([\s\p{Z}]*:)(:)|(##)(\[)`)
 
 // OneLine makes outside text safe to show: one line of at most limit visible characters.
 func OneLine(text string, limit int) string {
-	return paragraphs(strings.Join(strings.Fields(paragraphs(text, len(text))), " "), limit)
+	return paragraphs(strings.Join(strings.Fields(paragraphs(text, math.MaxInt)), " "), limit)
 }
 
 // paragraphs is OneLine for text that keeps its line breaks.
@@ -147,6 +151,7 @@ func paragraphs(text string, limit int) string {
 		}
 		return r
 	}, strings.ReplaceAll(text, "\r\n", "\n")))
+	text = actionsCommand.ReplaceAllString(text, "$1$3 $2$4")
 	if utf8.RuneCountInString(text) > limit {
 		return string([]rune(text)[:limit-1]) + "…"
 	}

@@ -1,0 +1,83 @@
+package check
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/branchwise/branchwise/internal/mdtext"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+)
+
+var (
+	// The specification allows any type, in any letter case.
+	conventional = regexp.MustCompile(`^[A-Za-z]+(\([^()\n]+\))?!?: +\S`)
+	writtenByGit = regexp.MustCompile(`^((Revert|Reapply) "|(fixup|squash|amend)! )`)
+	signedOff    = regexp.MustCompile(`(?im)^Signed-off-by: *\S`)
+)
+
+func (j judge) commitStyle() *Finding {
+	if j.config.Adaptations.CommitStyle != vcsconfig.ConventionalCommits || (j.promotion() && j.Base != "") {
+		return nil
+	}
+	miss := func(message string) bool {
+		return !conventional.MatchString(message) && !writtenByGit.MatchString(message)
+	}
+	// A squash keeps the title and drops the commits' subjects.
+	if title := strings.TrimSpace(j.Title); j.config.Conventions.MergeMethod == "squash" && title != "" {
+		if !miss(title) || !j.everyday() {
+			return nil
+		}
+		return &Finding{
+			Rule:    "commit-style",
+			Message: "The title becomes the squashed commit's subject, and is not a Conventional Commit.",
+			Fix:     "Edit it to read like `feat: add search` or `fix(api): handle empty input`.",
+		}
+	}
+	ids := j.commitsThat(miss)
+	if ids == "" {
+		return nil
+	}
+	return &Finding{
+		Rule:    "commit-style",
+		Message: "These commits are not Conventional Commits: " + ids + ".",
+		Fix:     "Reword them like `feat: add search`, with " + j.rebase("-i") + ".",
+	}
+}
+
+func (j judge) signOff() *Finding {
+	if !j.config.Conventions.SignOff || (j.promotion() && j.Base != "") {
+		return nil
+	}
+	ids := j.commitsThat(func(message string) bool { return !signedOff.MatchString(message) })
+	if ids == "" {
+		return nil
+	}
+	return &Finding{Rule: "sign-off", Message: "These commits are not signed off: " + ids + ".", Fix: "Run " + j.rebase("--signoff") + "."}
+}
+
+// rebase is the command that rewrites the change's commits, and only those.
+func (j judge) rebase(option string) string {
+	oldest := j.Commits[len(j.Commits)-1]
+	if len(oldest.Parents) == 0 {
+		return mdtext.Code("git rebase " + option + " --root")
+	}
+	return mdtext.Code("git rebase " + option + " " + short(oldest.Parents[0]))
+}
+
+// commitsThat lists, by id, people's commits whose message misses. Merges and bots' commits never do.
+func (j judge) commitsThat(miss func(message string) bool) string {
+	const shown = 5
+	var ids []string
+	for _, commit := range j.Commits {
+		if len(commit.Parents) < 2 && !commit.Author.Bot && !strings.HasSuffix(commit.Author.Name, "[bot]") && miss(commit.Message) {
+			ids = append(ids, short(commit.ID))
+		}
+	}
+	if len(ids) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(ids[:shown], ", "), len(ids)-shown)
+	}
+	return strings.Join(ids, ", ")
+}
+
+func short(id string) string { return id[:min(len(id), 10)] }

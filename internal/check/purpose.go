@@ -1,0 +1,47 @@
+package check
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/branchwise/branchwise/internal/snapshot"
+)
+
+var (
+	feature = regexp.MustCompile(`(?i)^feat(ures?)?[/_:(!-]`)
+	fix     = regexp.MustCompile(`(?i)^(fix|bug)`)
+	// Names and titles that say that a change carries other work from one long-lived branch to another, or cannot wait.
+	carrierName  = regexp.MustCompile(`(?i)(^|/)(hot-?fix|back-?port|back-?merge|merge-?back|forward-?port|cherry-?pick)|^(releases?|promote|promotion|sync|merge|deploy|rc)([/_-]|$)|(^|/)(prep(are)?-)?release[/_-]?v?\d|^revert-\d+-`)
+	carrierTitle = regexp.MustCompile(`(?i)^\W*(hot-?fix|back-?port|back-?merge|cherry-?pick)|^\W*((chore\S* )?(release|version)\W*(version )?)?v?\d+\.\d+\S*$|^\W*(chore\S* )?release\W+v?\d`)
+	// GitHub names these branches itself.
+	generatedName = regexp.MustCompile(`(^|-)patch-\d+$`)
+)
+
+// everyday reports whether a change is ordinary work, which belongs on the work branch.
+// Promotions, back-merges, releases, hotfixes and backports are not.
+func (j judge) everyday() bool {
+	return !j.promotion() && !carrierName.MatchString(j.Head) && !carrierTitle.MatchString(j.Title) &&
+		snapshot.KindOf(j.Head) != snapshot.Version && (j.Fork || snapshot.KindOf(j.Head) != snapshot.Automation)
+}
+
+// promotion reports whether the head is a long-lived branch. A fork's main is only a contributor's working copy.
+func (j judge) promotion() bool {
+	return !j.Fork && j.longLived(j.Head)
+}
+
+func (j judge) longLived(branch string) bool {
+	return slices.Contains(j.config.Conventions.Branches(), branch) || snapshot.KindOf(branch).LongLived()
+}
+
+func (j judge) stacked() bool { return j.Base != "" && !j.longLived(j.Base) }
+
+// namedByTeam reports whether the team's rules for names apply to the head.
+func (j judge) namedByTeam() bool {
+	return j.Head != "" && !j.Fork && j.everyday() && !generatedName.MatchString(j.Head)
+}
+
+// formerBase recognises a branch that the config leaves out but that people take for the
+// base: the master from before a rename, or the develop of an abandoned GitFlow.
+func formerBase(branch string) bool {
+	return slices.Contains([]string{"main", "master", "develop", "development"}, branch)
+}

@@ -1,0 +1,89 @@
+// Package checkout reads, from a local project, the config that applies to it and the change under way.
+package checkout
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/go-git/go-git/v5"
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/branchwise/branchwise/internal/githistory"
+	"github.com/branchwise/branchwise/internal/githistory/gitdir"
+	"github.com/branchwise/branchwise/internal/guidance"
+)
+
+// Checkout is a folder, which may or may not be in a Git repository, at one moment.
+type Checkout struct {
+	path string
+
+	// These are unset without Git.
+	dir        *gitdir.Dir
+	repository *git.Repository
+	refs       gitdir.Refs
+}
+
+// Open opens the project that holds path.
+func Open(path string) (*Checkout, error) {
+	c := &Checkout{path: path}
+	var err error
+	if c.dir, err = gitdir.Open(path); errors.Is(err, gitdir.ErrNotARepository) {
+		return c, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if c.repository, err = githistory.Open(path); err != nil {
+		return nil, err
+	}
+	c.refs, err = c.dir.Refs()
+	return c, err
+}
+
+// Remotes are the project's own remote and the one to push to, where there are any.
+func (c *Checkout) Remotes() guidance.Remotes {
+	if c.dir == nil {
+		return guidance.Remotes{}
+	}
+	remotes := c.dir.Config().Section("remote")
+	push := c.refs.Remote
+	if remotes.HasSubsection("origin") {
+		push = "origin"
+	}
+	return guidance.Remotes{Fetch: c.refs.Remote, Push: cmp.Or(remotes.Option("pushDefault"), push)}
+}
+
+var ownerAndName = regexp.MustCompile(`^(?:\w+://[^/]+/|[^/:]+:/?)([\w.-]+/[\w.-]+?)(\.git)?/?$`)
+
+// hostedName is the owner/name in the remote's address.
+func (c *Checkout) hostedName() string {
+	if c.dir != nil {
+		for _, remote := range c.dir.Config().Section("remote").Subsections {
+			if found := ownerAndName.FindStringSubmatch(remote.Option("url")); found != nil && remote.Name == cmp.Or(c.refs.Remote, "origin") {
+				return found[1]
+			}
+		}
+	}
+	return ""
+}
+
+// head returns the branch that is checked out, empty if HEAD is detached, and its commit, empty if it has none.
+func (c *Checkout) head() (branch, tip string, err error) {
+	head, err := c.repository.Reference(plumbing.HEAD, false)
+	if err != nil {
+		return "", "", err
+	}
+	if head.Type() == plumbing.HashReference {
+		return "", head.Hash().String(), nil
+	}
+	branch = strings.TrimPrefix(head.Target().String(), "refs/heads/")
+	return branch, c.localTip(branch), nil
+}
+
+func (c *Checkout) localTip(branch string) string {
+	if ref, err := c.repository.Reference(plumbing.NewBranchReferenceName(branch), true); err == nil {
+		return ref.Hash().String()
+	}
+	return ""
+}
