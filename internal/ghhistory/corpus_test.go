@@ -1,7 +1,6 @@
 package ghhistory_test
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -54,5 +53,5 @@ func TestEveryCorpusRepositoryIsReadWithinBudget(t *testing.T) {
 		slices.Sort(values)
 		t.Logf("%s: least %d, median %d, most %d", figure, values[0], values[len(values)/2], values[len(values)-1])
 	}
-	t.Log(fmt.Sprintf("of %d:", len(rows)-1), tallies)
+	t.Logf("of %d: %v", len(rows)-1, tallies)
 }

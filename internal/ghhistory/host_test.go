@@ -26,6 +26,8 @@ type host struct {
 	repo graph.Repository
 	// intercept may answer a request in the stand-in's place.
 	intercept func(w http.ResponseWriter, request string) bool
+	// edit may change the stand-in's answer.
+	edit func(answer string) string
 
 	mu       sync.Mutex
 	requests []string
@@ -65,6 +67,9 @@ func (h *host) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return &h.repo
 	})
 	h.points += points
+	if h.edit != nil {
+		answer = []byte(h.edit(string(answer)))
+	}
 	w.Write(answer)
 }
 

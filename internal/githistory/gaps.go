@@ -35,14 +35,15 @@ func (r *reader) noteGaps(treesRead bool) {
 		r.gap(false, "This bare clone has one branch. If it was made with `--single-branch`, get the others with %s.",
 			git("fetch REMOTE 'refs/heads/*:refs/heads/*'"))
 	}
-	if remote.Get("tagOpt") == "--no-tags" {
+	if remote.Get("tagOpt") == "--no-tags" && len(r.Tags) == 0 {
 		r.gap(false, "This clone was made without tags, so releases are missing. Get them with %s.", git("fetch --tags REMOTE"))
 	}
+	refetch := git("config --unset remote.REMOTE.partialCloneFilter && git fetch --refetch REMOTE")
 	switch partial := remote.Has("partialCloneFilter"); {
 	case partial && treesRead:
-		r.gap(false, "This is a partial clone. It lacks only old files, which detection does not need; %s gets them.", git("fetch --refetch --no-filter REMOTE"))
+		r.gap(false, "This is a partial clone. It lacks only old files, which detection does not need; %s gets them.", refetch)
 	case partial:
-		r.gap(false, "This is a partial clone that lacks the list of files, so a monorepo would go unnoticed. Get it with %s.", git("fetch --refetch --no-filter REMOTE"))
+		r.gap(false, "This is a partial clone that lacks the list of files, so a monorepo would go unnoticed. Get it with %s.", refetch)
 	case !treesRead:
 		r.gap(false, "Some folders could not be read. Check the repository with `git fsck`.")
 	}

@@ -1,7 +1,10 @@
 package githistory
 
 import (
+	"bytes"
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/go-git/go-billy/v5"
 	"github.com/go-git/go-billy/v5/osfs"
@@ -9,6 +12,7 @@ import (
 	"github.com/go-git/go-git/v5/config"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
+	format "github.com/go-git/go-git/v5/plumbing/format/config"
 	"github.com/go-git/go-git/v5/storage/filesystem"
 	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 
@@ -42,13 +46,26 @@ type storage struct {
 	dir *gitdir.Dir
 }
 
-// Config hides the extensions: go-git refuses them all, and gitdir has refused those that matter.
+// Config leaves out what git accepts and go-git does not: extensions, of which gitdir
+// has refused those that matter, and negative refspecs.
 func (s *storage) Config() (*config.Config, error) {
-	c, err := s.Storage.Config()
-	if err == nil {
-		c.Raw.RemoveSection("extensions")
+	plain := format.New()
+	for _, section := range s.dir.Config().Sections {
+		if section.IsName("extensions") {
+			continue
+		}
+		plain.Section(section.Name).Options = section.Options
+		for _, sub := range section.Subsections {
+			plain.Section(section.Name).Subsection(sub.Name).Options = slices.DeleteFunc(slices.Clone(sub.Options), func(o *format.Option) bool {
+				return o.IsKey("fetch") && strings.HasPrefix(o.Value, "^")
+			})
+		}
 	}
-	return c, err
+	var text bytes.Buffer
+	if err := format.NewEncoder(&text).Encode(plain); err != nil {
+		return nil, err
+	}
+	return config.ReadConfig(&text)
 }
 
 func (s *storage) EncodedObject(want plumbing.ObjectType, hash plumbing.Hash) (plumbing.EncodedObject, error) {

@@ -9,10 +9,10 @@ import (
 // Many machine accounts are ordinary users to GitHub, and a clone has only their names.
 var (
 	machineWords = []string{
-		"bot", "robot", "automation", "automated", "actions", "ci", "jenkins", "travis", "buildbot", "autoroll", "autoroller",
+		"bot", "robot", "automation", "automated", "actions", "buildbot", "autoroll", "autoroller",
 		"dependabot", "renovate", "renovatebot", "greenkeeper", "snyk", "imgbot", "mergify", "bors", "copybara", "weblate", "crowdin", "transifex",
 	}
-	machineNames = []string{"github action", "semantic-release", "scala steward", "scala-steward", "translatewiki.net", "libraryupgrader"}
+	machineNames = []string{"ci", "jenkins", "jenkins ci", "travis ci", "github action", "semantic-release", "scala steward", "scala-steward", "translatewiki.net", "libraryupgrader"}
 	// peopleEndingInBot are surnames.
 	peopleEndingInBot = []string{"abbot", "talbot", "cabot", "chabot", "lebot", "barbot", "ribot"}
 )
@@ -20,7 +20,7 @@ var (
 // Automated reports whether p is a bot, by GitHub's word or by its name.
 func (p Person) Automated() bool {
 	name := strings.ToLower(p.Name)
-	if p.Bot || strings.Contains(p.Email, "[bot]") || slices.Contains(machineNames, name) {
+	if p.Bot || strings.Contains(p.Email, "[bot]") || slices.Contains(machineNames, name) || strings.HasSuffix(name, "-ci") {
 		return true
 	}
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {

@@ -1,0 +1,247 @@
+package githistory_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/branchwise/branchwise/internal/githistory"
+	"github.com/branchwise/branchwise/internal/sandbox/sample"
+	"github.com/branchwise/branchwise/internal/snapshot"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+var now = time.Date(2026, 6, 1, 12, 0, 0, 0, time.UTC)
+
+func hosted(t testing.TB, w workflow.Name) string {
+	dir := filepath.Join(t.TempDir(), "app.git")
+	require.NoError(t, sample.Write(dir, w, now))
+	return dir
+}
+
+// shell runs a script in dir, with $ORIGIN as the URL of a repository.
+func shell(t testing.TB, dir, origin, script string) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not installed")
+	}
+	command := exec.Command("sh", "-ec", script)
+	command.Dir = dir
+	command.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "ORIGIN=" + origin, "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_NAME=octocat", "GIT_AUTHOR_EMAIL=octocat@example.com", "GIT_COMMITTER_NAME=octocat", "GIT_COMMITTER_EMAIL=octocat@example.com",
+	}
+	out, err := command.CombinedOutput()
+	require.NoError(t, err, "%s", out)
+}
+
+func read(t testing.TB, path string) *snapshot.Snapshot {
+	s, err := githistory.Read(t.Context(), path)
+	require.NoError(t, err)
+	return s
+}
+
+func TestBareRepository(t *testing.T) {
+	s := read(t, hosted(t, workflow.GitFlow))
+	assert.Equal(t, []string{"app", "main", "develop"}, []string{s.Name, s.DefaultBranch, s.LikelyWorkBranch()})
+	assert.Positive(t, s.Branch("develop").Distance.Ahead)
+	assert.Equal(t, "v1.6.1", s.Tags[0].Name)
+	assert.Equal(t, s.Branch("main").Tip, s.Tags[0].Commit, "an annotated tag is peeled")
+	assert.Contains(t, s.Paths, ".github/workflows/test.yml")
+	assert.False(t, s.PullsRead)
+	assert.Empty(t, s.Pulls)
+	assert.Empty(t, s.Gaps)
+}
+
+func TestEveryKindOfCopyReadsAlike(t *testing.T) {
+	origin := hosted(t, workflow.GitFlow)
+	want := read(t, origin)
+	const clone = "git clone -q $ORIGIN app; cd app; "
+	for name, c := range map[string]struct{ script, path string }{
+		"clone":              {clone, "app"},
+		"subfolder":          {clone, "app/.github/workflows"},
+		"file":               {clone, "app/README.md"},
+		"git folder":         {clone, "app/.git/refs"},
+		"symbolic link":      {clone + "ln -s app/src ../link", "link"},
+		"linked worktree":    {clone + "git worktree add -q ../other -b topic", "other/src"},
+		"separate git dir":   {"git clone -q --separate-git-dir store $ORIGIN app", "app"},
+		"shared":             {"git clone -q --shared $ORIGIN app", "app"},
+		"shared twice":       {"git clone -q --shared --bare $ORIGIN one; git clone -q --shared one app; echo ../../../one/objects >app/.git/objects/info/alternates", "app"},
+		"mirror":             {"git clone -q --mirror $ORIGIN app.git", "app.git/objects"},
+		"detached":           {clone + "git checkout -q v1.1.0", "app"},
+		"on another branch":  {"git clone -q -b develop $ORIGIN app", "app"},
+		"named remote":       {"git clone -q -o work $ORIGIN app", "app"},
+		"stale and unpushed": {clone + "git reset -q --hard v1.1.0; git checkout -qb production; git commit -q --allow-empty -m mine", "app"},
+		"negative refspec":   {clone + "git config --add remote.origin.fetch '^refs/heads/wip/*'", "app"},
+		"sparse":             {clone + "git sparse-checkout set src", "app/src"},
+		"extensions":         {clone + "git config core.repositoryformatversion 1; git config extensions.preciousObjects true", "app"},
+		"offset deltas":      {clone + "git gc -q --aggressive", "app"},
+		"named deltas":       {clone + "git -c repack.useDeltaBaseOffset=false repack -adfq", "app"},
+		"loose objects":      {clone + "mv .git/objects/pack ..; cat ../pack/*.pack | git unpack-objects -q", "app"},
+		"stray files":        {clone + "echo x >.git/refs/tags/.DS_Store; git rev-parse HEAD >.git/refs/remotes/origin/x.lock; git tag key HEAD:README.md", "app"},
+		"edited config":      {clone + `printf '\357\273\277' >c; sed 's/$/\r/' .git/config >>c; printf '[Alias]\n l = "log \\"x\\"" ; c\n[pull]\n rebase\n' >>c; mv c .git/config`, "app"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			shell(t, dir, origin, c.script)
+			assert.Equal(t, want, read(t, filepath.Join(dir, c.path)))
+
+			repository, err := githistory.Open(filepath.Join(dir, c.path))
+			require.NoError(t, err)
+			head, err := repository.Head()
+			require.NoError(t, err)
+			commit, err := repository.CommitObject(head.Hash())
+			require.NoError(t, err)
+			_, err = commit.File("package.json")
+			assert.NoError(t, err)
+		})
+	}
+}
+
+func TestTheCommandInAGapClosesIt(t *testing.T) {
+	origin := hosted(t, workflow.GitFlow)
+	shell(t, origin, "", "git config uploadpack.allowFilter true")
+	want := read(t, origin)
+	for _, c := range []struct {
+		flags, says string
+		blinding    bool
+	}{
+		{"--depth 1", "shallow", true},
+		{"--depth 10 --no-single-branch", "shallow", true},
+		{"--single-branch", "single-branch", true},
+		{"--bare --single-branch", "one branch", false},
+		{"--no-tags", "without tags", false},
+		{"--filter=blob:none", "partial clone", false},
+		{"--filter=tree:0 --no-checkout", "list of files", false},
+	} {
+		t.Run(c.flags, func(t *testing.T) {
+			t.Parallel()
+			dir := filepath.Join(t.TempDir(), "app")
+			shell(t, filepath.Dir(dir), origin, "git clone -q "+c.flags+" file://$ORIGIN app")
+			s := read(t, dir)
+			require.NotEmpty(t, s.Gaps)
+			assert.Contains(t, s.Gaps[0].Note, c.says)
+			assert.Equal(t, c.blinding, s.Gaps[0].Blinding)
+
+			for _, gap := range s.Gaps {
+				shell(t, dir, "", regexp.MustCompile("`(git .*)`").FindStringSubmatch(gap.Note)[1])
+			}
+			assert.Equal(t, want, read(t, dir))
+		})
+	}
+}
+
+func TestSeveralRemotes(t *testing.T) {
+	project := hosted(t, workflow.GitFlow)
+	const fork = "git clone -q --bare --single-branch $ORIGIN fork; git -C fork update-ref refs/heads/main main~1; " +
+		"git clone -q fork app; cd app; git remote add upstream $ORIGIN; git fetch -q upstream; "
+	const diverge = "git commit -q --allow-empty -m ours; git push -q origin main; "
+	for script, want := range map[string]string{
+		fork:           "upstream",
+		fork + diverge: "origin",
+		fork + diverge + "git config remote.upstream.gh-resolved base":                                "upstream",
+		"git clone -q $ORIGIN app; cd app; git remote add -f a-friend " + hosted(t, workflow.Unclear): "origin",
+	} {
+		dir := t.TempDir()
+		shell(t, dir, project, script)
+		s := read(t, filepath.Join(dir, "app"))
+		assert.Equal(t, snapshot.Gap{Note: "Of this clone's 2 remotes, only the branches of `" + want + "` were read."}, s.Gaps[0])
+		assert.Equal(t, "main", s.DefaultBranch)
+	}
+}
+
+func TestRepositoriesWithNoRemote(t *testing.T) {
+	for _, format := range []string{"sha1", "sha256"} {
+		dir := t.TempDir()
+		shell(t, dir, "", "git init -q -b master --object-format="+format)
+		assert.Empty(t, read(t, dir).DefaultBranch)
+
+		shell(t, dir, "", "touch a; git add a; git commit -qm one; git tag -am note master; git commit -q --allow-empty -m two; git checkout -qb topic; git gc -q")
+		s := read(t, dir)
+		assert.Equal(t, "master", s.DefaultBranch, "not the branch that happens to be checked out")
+		assert.Equal(t, 2, s.CommitCount, "not the tag of the same name")
+		assert.Equal(t, "one", s.Commits[s.Tags[0].Commit].Message)
+		assert.Equal(t, []string{"a"}, s.Paths)
+		assert.Empty(t, s.Gaps)
+	}
+}
+
+func TestClearErrors(t *testing.T) {
+	dir := t.TempDir()
+	_, err := githistory.Read(t.Context(), dir)
+	assert.ErrorIs(t, err, githistory.ErrNotARepository)
+	assert.EqualError(t, err, dir+": not a Git repository, nor inside one")
+	_, err = githistory.Read(t.Context(), filepath.Join(dir, "absent"))
+	assert.ErrorIs(t, err, os.ErrNotExist)
+
+	origin := hosted(t, workflow.GitFlow)
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err = githistory.Read(cancelled, origin)
+	assert.ErrorIs(t, err, context.Canceled)
+
+	for script, want := range map[string]string{
+		"git clone -q $ORIGIN a; git -C a worktree add -q ../app; rm -rf a":                 "which is gone",
+		"git clone -q --bare $ORIGIN a; git clone -q --shared a app; rm -rf a":              `cannot read the branch "main"`,
+		"git init -q app; printf '[extensions]\nrefStorage = reftable\n' >>app/.git/config": "--ref-format=files",
+	} {
+		dir := t.TempDir()
+		shell(t, dir, origin, script)
+		_, err := githistory.Read(t.Context(), filepath.Join(dir, "app"))
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestMissingCommitsBlind(t *testing.T) {
+	dir := hosted(t, workflow.GitFlow)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "refs/heads/develop"), []byte(strings.Repeat("a", 40)), 0o644))
+	s := read(t, dir)
+	require.Len(t, s.Gaps, 1)
+	assert.True(t, s.Gaps[0].Blinding)
+}
+
+func TestHugeRepositoryIsReadInPart(t *testing.T) {
+	b := sample.Huge(sample.Size{Commits: 6000, Branches: 1000, Pulls: 3000}, now)
+	b.Branch("production", "v1.1.0")
+	for i := range 1000 {
+		b.Tag(fmt.Sprintf("w%d", i), "v1.1.0")
+	}
+	dir := t.TempDir()
+	require.NoError(t, b.Write(dir))
+	s := read(t, dir)
+
+	assert.Less(t, len(s.Commits), 1500)
+	assert.Equal(t, []string{"main", "develop", "production"}, s.Focus())
+	assert.True(t, s.Branch("production").Distance.AtLeast)
+	assert.Greater(t, s.Branch("develop").Distance.Ahead, 300)
+	assert.Equal(t, "v1.11.0", s.Tags[0].Name, "a release is found behind other tags")
+	require.Len(t, s.Gaps, 1)
+	assert.Contains(t, s.Gaps[0].Note, "Only 303 of the 1003 branches")
+}
+
+func BenchmarkRead(b *testing.B) {
+	for _, tenths := range []int{1, 10} {
+		size := sample.Size{Commits: sample.Largest.Commits * tenths / 10, Branches: sample.Largest.Branches * tenths / 10, Pulls: sample.Largest.Pulls * tenths / 10}
+		dir := b.TempDir()
+		require.NoError(b, sample.Huge(size, now).Write(dir))
+		b.Run(fmt.Sprintf("commits=%d/branchwise", size.Commits), func(b *testing.B) {
+			for b.Loop() {
+				read(b, dir)
+			}
+		})
+		b.Run(fmt.Sprintf("commits=%d/git", size.Commits), func(b *testing.B) {
+			for b.Loop() {
+				shell(b, dir, "", "git for-each-ref >/dev/null; git log --all -n 2000 >/dev/null")
+			}
+		})
+	}
+}
