@@ -38,7 +38,7 @@ func (r *reader) noteGaps(treesRead bool) {
 	if remote.Get("tagOpt") == "--no-tags" && len(r.Tags) == 0 {
 		r.gap(false, "This clone was made without tags, so releases are missing. Get them with %s.", git("fetch --tags REMOTE"))
 	}
-	refetch := git("config --unset remote.REMOTE.partialCloneFilter && git fetch --refetch REMOTE")
+	refetch := git("fetch --refetch --no-filter REMOTE && git config --unset remote.REMOTE.partialCloneFilter")
 	switch partial := remote.Has("partialCloneFilter"); {
 	case partial && treesRead:
 		r.gap(false, "This is a partial clone. It lacks only old files, which detection does not need; %s gets them.", refetch)
