@@ -19,9 +19,9 @@ const (
 
 // Detect works out the workflow and conventions of a repository.
 func (p *Pack) Detect(s *snapshot.Snapshot) Result {
-	h := history.Of(s)
-	result := p.Weigh(examine(h))
-	result.Readings = readings(h, result.Best())
+	l := layoutOf(history.Of(s))
+	result := p.Weigh(examine(l))
+	result.Readings = readings(l, result.Best())
 	result.Reading = result.Readings[result.Best()]
 	return result
 }
@@ -33,17 +33,17 @@ type Findings struct {
 }
 
 // Examine measures a repository once, for several packs to weigh.
-func Examine(s *snapshot.Snapshot) Findings { return examine(history.Of(s)) }
+func Examine(s *snapshot.Snapshot) Findings { return examine(layoutOf(history.Of(s))) }
 
-func examine(h *history.History) Findings {
-	f := Findings{Result{Signals: map[string]float64{}, Habits: habits(h), Warnings: []string{}}, map[string]string{}}
+func examine(l *layout) Findings {
+	f := Findings{Result{Signals: map[string]float64{}, Habits: habits(l), Warnings: []string{}}, map[string]string{}}
 	for _, signal := range Signals {
-		if measured := signal.measure(h); measured.known {
+		if measured := signal.measure(l); measured.known {
 			f.facts.Signals[signal.Name], f.sentences[signal.Name] = hundredths(measured.value), measured.sentence
 		}
 	}
-	f.facts.Conventions.WorkBranch = h.Work
-	f.facts.noteSpecialCases(h)
+	f.facts.Conventions.WorkBranch = l.Work
+	f.facts.noteSpecialCases(l)
 	return f
 }
 

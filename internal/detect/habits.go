@@ -11,8 +11,8 @@ import (
 
 var testPath = regexp.MustCompile(`(^|/)(tests?|spec|__tests__)(/|$)|_test\.\w+$|^\.github/workflows/.*(test|ci|build|check)|^(\.travis\.yml|\.gitlab-ci\.yml|\.circleci|Jenkinsfile|tox\.ini|pytest\.ini|phpunit\.xml|(jest|vitest)\.config)`)
 
-func habits(h *history.History) Habits {
-	found := Habits{People: people(h), Tests: slices.ContainsFunc(h.Snapshot.Paths, testPath.MatchString)}
+func habits(h *layout) Habits {
+	found := Habits{People: people(h.History), Tests: slices.ContainsFunc(h.Snapshot.Paths, testPath.MatchString)}
 	var gaps []time.Duration
 	var later time.Time
 	for _, release := range h.Releases {
@@ -28,8 +28,8 @@ func habits(h *history.History) Habits {
 	if len(gaps) >= 2 {
 		found.DaysBetweenReleases = max(0.1, math.Round(median(gaps).Hours()/24*10)/10)
 	}
-	if len(h.Releases) > 0 || len(maintained(h)) > 0 {
-		found.MaintainedVersions = 1 + len(maintained(h))
+	if len(h.Releases) > 0 || len(active(h.versions)) > 0 {
+		found.MaintainedVersions = 1 + len(active(h.versions))
 	}
 	return found
 }

@@ -2,34 +2,172 @@ package detect
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/branchwise/branchwise/internal/detect/history"
 )
 
-// productionOf is the branch that holds what is released, if that is not the work branch.
-func productionOf(h *history.History) *history.Side {
-	for i, side := range h.Sides {
-		if side.Role >= history.Mainline && side.Idle < 730*history.Day {
-			return &h.Sides[i]
-		}
+const day = history.Day
+
+// inUse is the strength from which a branch is named in the conventions.
+const inUse = 0.25
+
+// layout is the part that each long-lived branch plays beside the work branch, the strongest first.
+type layout struct {
+	*history.History
+	recent []history.Change
+
+	production  []part // receive an integration branch's work
+	deployed    []part // are named for production, or take the mainline's work under the name release or stable
+	stages      []part // come before production
+	versions    []part // are kept up beside the mainline
+	integration []part // take work too, although the mainline takes more
+}
+
+// part is a branch, and how surely it plays a part: from 0 to 1.
+type part struct {
+	history.Side
+	strength float64
+}
+
+func layoutOf(h *history.History) *layout {
+	l := &layout{History: h, recent: h.Recent()}
+	for _, side := range h.Sides {
+		l.place(side)
 	}
-	return nil
-}
-
-// environments are the branches in use that work is promoted through, in that order.
-func environments(h *history.History) []history.Side {
-	stages := slices.DeleteFunc(slices.Clone(h.Sides), func(side history.Side) bool { return side.Idle > 240*history.Day })
-	slices.SortStableFunc(stages, func(a, b history.Side) int { return cmp.Compare(a.Role, b.Role) })
-	return stages
-}
-
-// maintained names the versioned branches that are still kept up, highest first.
-func maintained(h *history.History) (names []string) {
 	for _, line := range h.Lines {
-		if line.Idle < 150*history.Day && line.Own > 0 && line.Series {
-			names = append(names, line.Name)
-		}
+		add(&l.versions, history.Side{Name: line.Name, Idle: line.Idle, Own: line.Own, Releases: line.Releases}, upkeep(line))
 	}
-	return names
+	for _, parts := range [][]part{l.production, l.deployed, l.stages, l.integration} {
+		slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.strength, a.strength) })
+	}
+	return l
+}
+
+func add(parts *[]part, side history.Side, strength float64) {
+	if strength >= 0.05 {
+		*parts = append(*parts, part{side, strength})
+	}
+}
+
+// alive is 1 for a branch that moved within grace, and halves with each further grace.
+func alive(idle, grace time.Duration) float64 { return history.Fade(idle-grace, grace) }
+
+func (l *layout) place(side history.Side) {
+	work := history.RoleOf(l.Work)
+	integrates := work == history.Integration || work == history.Staging
+	// Fixes start on such a branch and are merged forward, while new work never reaches it.
+	feedsWork := side.BackMerges >= 2 && side.Promotions == 0
+	switch {
+	case side.Role == history.Live:
+		add(&l.deployed, side, alive(side.Idle, 120*day))
+		if work == history.Integration {
+			add(&l.production, side, releasing(side))
+		}
+	case side.Role == history.Staging:
+		add(&l.stages, side, alive(side.Idle, 45*day)*receiving(side))
+	case side.Role == history.Integration && !integrates && slices.ContainsFunc(l.Sides, isLive):
+		add(&l.stages, side, alive(side.Idle, 30*day)*receiving(side))
+	case side.Role == history.Integration && !integrates:
+		add(&l.integration, side, min(1, 2*side.Work)*alive(side.Idle, 30*day))
+	case side.Role == history.Integration || side.Role == history.Topic:
+	case integrates:
+		add(&l.production, side, releasing(side))
+	case work == history.Versioned && side.Role == history.Mainline && side.Promotions+side.Own > 0 && !side.Contained:
+		add(&l.versions, side, alive(side.Idle, 45*day)) // the next major version
+	case side.Role == history.Mainline:
+		add(&l.production, side, releasing(side)*saturating(side.Promotions, 1))
+	case feedsWork && side.Own >= 3:
+		add(&l.versions, side, alive(side.Idle, 60*day))
+	case feedsWork:
+		add(&l.deployed, side, alive(side.Idle, 45*day)/4)
+	default:
+		add(&l.deployed, side, alive(side.Idle, 45*day))
+	}
+}
+
+func isLive(side history.Side) bool { return side.Role == history.Live && side.Idle < 120*day }
+
+// releasing allows a production branch to rest as long as there is nothing to release.
+func releasing(side history.Side) float64 {
+	return alive(side.Idle, 240*day) * math.Pow(0.6, float64(side.Missed))
+}
+
+// receiving is lower for a branch that has only commits of its own, as an experiment has.
+func receiving(side history.Side) float64 {
+	if side.Promotions > 0 || side.Contained || side.Own == 0 {
+		return 1
+	}
+	return 0.5
+}
+
+// upkeep is how surely a versioned branch is a maintained line.
+func upkeep(line history.Line) float64 {
+	// A branch named for one release is a line only if it has outlived that release.
+	if !line.Series && (line.Contained || line.Releases < 2) {
+		return 0
+	}
+	return alive(line.Idle, 60*day) * saturating(line.Own+2*line.Releases, 4)
+}
+
+// saturating rises from 0 towards 1, and is a half at half.
+func saturating(n, half int) float64 { return 1 - math.Exp2(-float64(n)/float64(half)) }
+
+// anyOf is the chance that at least one of the parts is real.
+func anyOf(groups ...[]part) float64 {
+	none := 1.0
+	for _, p := range slices.Concat(groups...) {
+		none *= 1 - p.strength
+	}
+	return 1 - none
+}
+
+// alone is how surely the work branch is the only long-lived one in use.
+func (l *layout) alone() float64 { return 1 - anyOf(l.production, l.deployed, l.stages, l.versions) }
+
+func active(groups ...[]part) []part {
+	return slices.DeleteFunc(slices.Concat(groups...), func(p part) bool { return p.strength < inUse })
+}
+
+func names(parts []part) (list []string) {
+	for _, p := range parts {
+		list = append(list, p.Name)
+	}
+	return list
+}
+
+// productionBranch holds what is released, if that is not the work branch.
+func (l *layout) productionBranch() (part, bool) {
+	if parts := slices.Concat(active(l.production, l.deployed), l.production, l.deployed); len(parts) > 0 {
+		return parts[0], true
+	}
+	return part{}, false
+}
+
+// environments are the branches that work is promoted through, in that order.
+func (l *layout) environments() []part {
+	stages := active(l.stages)
+	slices.SortStableFunc(stages, func(a, b part) int {
+		return cmp.Or(cmp.Compare(stageOrder(a), stageOrder(b)), cmp.Compare(a.Behind, b.Behind))
+	})
+	last := active(l.production, l.deployed)
+	slices.SortStableFunc(last, func(a, b part) int { return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.Name, b.Name)) })
+	return slices.CompactFunc(slices.Concat(stages, last), func(a, b part) bool { return a.Name == b.Name })
+}
+
+// stageOrder is the customary order of environments, for history rarely shows it.
+func stageOrder(stage part) int {
+	if stage.Role == history.Integration {
+		return 0
+	}
+	if strings.Contains(stage.Name, "test") || strings.Contains(stage.Name, "qa") {
+		return 1
+	}
+	if strings.Contains(stage.Name, "pre") {
+		return 3
+	}
+	return 2
 }

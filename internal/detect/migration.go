@@ -16,10 +16,10 @@ type period struct {
 	pulls  convention.Tally // pull requests, of those changes
 }
 
-func periodOf(h *history.History, newest, oldest time.Duration) (p period) {
+func periodOf(l *layout, newest, oldest time.Duration) (p period) {
 	perBranch := map[string]*convention.Tally{}
-	for _, change := range h.Changes {
-		if age := h.Age(change.At); age < newest || age >= oldest || history.RoleOf(change.Branch) == history.Versioned {
+	for _, change := range l.Changes {
+		if age := l.Age(change.At); age < newest || age >= oldest || history.RoleOf(change.Branch) == history.Versioned {
 			continue
 		}
 		if perBranch[change.Branch] == nil {
@@ -55,8 +55,8 @@ func (p period) sentence(when string) string {
 }
 
 // migration compares the last 30 days with the 60 before.
-func migration(h *history.History) *Migration {
-	lately, before := periodOf(h, 0, 30*history.Day), periodOf(h, 30*history.Day, 90*history.Day)
+func migration(l *layout) *Migration {
+	lately, before := periodOf(l, 0, 30*history.Day), periodOf(l, 30*history.Day, 90*history.Day)
 	from, to := before.workflow(), lately.workflow()
 	if from == to || from == workflow.Unclear || to == workflow.Unclear {
 		return nil

@@ -10,20 +10,20 @@ import (
 )
 
 // readings understands the repository as each of the five, given the one that fits it best.
-func readings(h *history.History, best workflow.Name) map[workflow.Name]Reading {
-	shared := habitualReading(h)
+func readings(l *layout, best workflow.Name) map[workflow.Name]Reading {
+	shared := habitualReading(l)
 	all := map[workflow.Name]Reading{}
 	for _, name := range workflow.Standard {
 		r := Reading{Conventions: shared.Conventions, Support: maps.Clone(shared.Support), Flow: []Step{}}
-		if h.Work != "" {
-			r.addWork(h, workBranchAs(h, name, best), name)
+		if l.Work != "" {
+			r.addWork(l, workBranchAs(l, name, best), name)
 			switch name {
 			case workflow.GitFlow:
-				r.addProduction(h)
+				r.addProduction(l)
 			case workflow.GitLabFlow:
-				r.addEnvironments(h)
+				r.addEnvironments(l)
 			case workflow.ReleaseBranches:
-				r.addReleaseBranches(h)
+				r.addReleaseBranches(l)
 			}
 		}
 		all[name] = r
@@ -32,12 +32,12 @@ func readings(h *history.History, best workflow.Name) map[workflow.Name]Reading 
 }
 
 // habitualReading holds the conventions that are the same under every workflow.
-func habitualReading(h *history.History) Reading {
+func habitualReading(l *layout) Reading {
 	r := Reading{Support: map[string]Support{}}
 	c := &r.Conventions
-	c.DefaultBranch = h.Snapshot.DefaultBranch
-	changes := slices.DeleteFunc(slices.Clone(h.Changes), func(change history.Change) bool {
-		return change.Branch != h.Work || h.Age(change.At) > 365*history.Day
+	c.DefaultBranch = l.Snapshot.DefaultBranch
+	changes := slices.DeleteFunc(slices.Clone(l.Changes), func(change history.Change) bool {
+		return change.Branch != l.Work || l.Age(change.At) > 365*history.Day
 	})
 	var tally convention.Tally
 	c.BranchPrefixes, tally = convention.Prefixes(changes)
@@ -45,7 +45,7 @@ func habitualReading(h *history.History) Reading {
 	c.TicketPattern, tally = convention.TicketPattern(changes)
 	r.support("ticket_pattern", tally, "branches")
 	c.MergeMethod, tally = convention.MergeMethod(changes)
-	if allowed := h.Snapshot.MergeMethods; len(allowed) == 1 && c.MergeMethod != allowed[0] {
+	if allowed := l.Snapshot.MergeMethods; len(allowed) == 1 && c.MergeMethod != allowed[0] {
 		c.MergeMethod, tally = allowed[0], convention.Tally{}
 	}
 	r.support("merge_method", tally, "pull requests")
@@ -55,7 +55,7 @@ func habitualReading(h *history.History) Reading {
 		c.SignOff = true
 		r.support("sign_off", tally, "changes")
 	}
-	c.TagPattern, tally = convention.TagPattern(h.Releases)
+	c.TagPattern, tally = convention.TagPattern(l.Releases)
 	r.support("tag_pattern", tally, "releases")
 	return r
 }
@@ -71,30 +71,31 @@ func promotes(name workflow.Name) bool {
 }
 
 // workBranchAs is where work lands, unless the workflow that a person picks rules that branch out.
-func workBranchAs(h *history.History, name, best workflow.Name) string {
+func workBranchAs(l *layout, name, best workflow.Name) string {
 	switch {
-	case promotes(best) && !promotes(name) && h.Snapshot.DefaultBranch != "":
-		return h.Snapshot.DefaultBranch
-	case name == workflow.GitFlow && best != name && history.RoleOf(h.Work) == history.Mainline:
-		for _, side := range h.Sides {
+	case promotes(best) && !promotes(name) && l.Snapshot.DefaultBranch != "":
+		return l.Snapshot.DefaultBranch
+	case name == workflow.GitFlow && best != name && history.RoleOf(l.Work) == history.Mainline:
+		for _, side := range l.Sides {
 			if side.Role == history.Integration {
 				return side.Name
 			}
 		}
 	}
-	return h.Work
+	return l.Work
 }
 
-func (r *Reading) addWork(h *history.History, work string, name workflow.Name) {
-	r.Conventions.WorkBranch = work
-	var landed convention.Tally
-	pulls := 0
-	for _, change := range h.Everyday() {
-		landed.Add(change.Branch == work)
-		if change.Branch == work && change.Route == history.PullRequest {
-			pulls++
-		}
+func landedOn(l *history.History, branch string) (landed convention.Tally) {
+	for _, change := range l.Everyday() {
+		landed.Add(change.Branch == branch)
 	}
+	return landed
+}
+
+func (r *Reading) addWork(l *layout, work string, name workflow.Name) {
+	r.Conventions.WorkBranch = work
+	landed := landedOn(l.History, work)
+	pulls := countIf(l.Everyday(), func(c history.Change) bool { return c.Branch == work && c.Route == history.PullRequest })
 	if landed.Share() > 0.5 {
 		r.support("work_branch", landed, "changes")
 	}
@@ -122,19 +123,19 @@ func (r *Reading) addWork(h *history.History, work string, name workflow.Name) {
 	}
 }
 
-func (r *Reading) addProduction(h *history.History) {
+func (r *Reading) addProduction(l *layout) {
 	c := &r.Conventions
-	production := productionOf(h)
-	if c.WorkBranch != h.Work {
-		production = &history.Side{Name: h.Work}
+	production, ok := l.productionBranch()
+	if c.WorkBranch != l.Work {
+		production, ok = part{Side: history.Side{Name: l.Work}}, true
 	}
-	if production == nil {
+	if !ok {
 		return
 	}
 	c.ProductionBranch = production.Name
-	r.Flow = append(r.Flow, promotion(c.WorkBranch, *production))
+	r.Flow = append(r.Flow, promotion(c.WorkBranch, production))
 	var hotfixes convention.Tally
-	for _, branch := range h.HotfixBases() {
+	for _, branch := range l.HotfixBases() {
 		hotfixes.Add(branch == production.Name)
 	}
 	if hotfixes.Count >= 2 && hotfixes.Share() >= 0.8 {
@@ -144,7 +145,7 @@ func (r *Reading) addProduction(h *history.History) {
 	}
 }
 
-func promotion(from string, to history.Side) Step {
+func promotion(from string, to part) Step {
 	step := Step{From: from, To: to.Name}
 	if to.Promotions > 0 {
 		step.Label = counted(to.Promotions, "merge")
@@ -152,20 +153,20 @@ func promotion(from string, to history.Side) Step {
 	return step
 }
 
-func (r *Reading) addEnvironments(h *history.History) {
+func (r *Reading) addEnvironments(l *layout) {
 	c := &r.Conventions
 	from := c.WorkBranch
-	for _, stage := range environments(h) {
+	for _, stage := range l.environments() {
 		c.Environments, c.ProductionBranch = append(c.Environments, stage.Name), stage.Name
 		r.Flow = append(r.Flow, promotion(from, stage))
 		from = stage.Name
 	}
 }
 
-func (r *Reading) addReleaseBranches(h *history.History) {
+func (r *Reading) addReleaseBranches(l *layout) {
 	const mostListed, mostDrawn = 8, 3
 	c := &r.Conventions
-	names := slices.DeleteFunc(maintained(h), func(name string) bool { return name == c.WorkBranch })
+	names := slices.DeleteFunc(names(active(l.versions)), func(name string) bool { return name == c.WorkBranch })
 	c.ReleaseBranches = names[:min(mostListed, len(names))]
 	for _, name := range names[:min(mostDrawn, len(names))] {
 		r.Flow = append(r.Flow, Step{From: c.WorkBranch, To: name, Label: "backports"})

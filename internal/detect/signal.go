@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
@@ -14,7 +13,7 @@ type Signal struct {
 	Meaning string
 	// For lists the workflows that fitting may let it speak for.
 	For     []workflow.Name
-	measure func(*history.History) finding
+	measure func(*layout) finding
 }
 
 // Signals is every signal that a pack can weigh.

@@ -1,31 +1,145 @@
 package detect
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
 var branchSignals = []Signal{
-	{"production_branch", "Work lands on one branch, and a production branch that is still in use receives it",
-		speaksFor(workflow.GitFlow, workflow.GitLabFlow), func(h *history.History) finding {
-			production := productionOf(h)
-			if production == nil || production.Role != history.Mainline && production.Role != history.Stable {
-				return absent
-			}
-			return found(history.Fade(production.Idle, 365*history.Day), "Work lands on %s and later reaches %s", code(h.Work), code(production.Name))
-		}},
-	{"environment_branches", "Branches named for environments are kept up to date",
-		speaksFor(workflow.GitLabFlow), func(h *history.History) finding {
-			for _, side := range h.Sides {
-				if side.Role == history.Live || side.Role == history.Staging {
-					return found(history.Fade(side.Idle, 120*history.Day), "%s is kept up to date with %s", code(side.Name), code(h.Work))
-				}
-			}
-			return absent
-		}},
-	{"maintained_versions", "Versioned branches still get commits of their own",
-		speaksFor(workflow.ReleaseBranches), func(h *history.History) finding {
-			names := maintained(h)
-			return foundIf(len(names) > 0, "Versioned branches still get fixes: %s", codeList(names))
-		}},
+	{"single_branch", "No long-lived branch is in use beside the work branch",
+		speaksFor(workflow.GitHubFlow, workflow.TrunkBased), singleBranch},
+	{"production_branch", "Work lands on an integration branch, and a production branch that is still in use receives it",
+		speaksFor(workflow.GitFlow, workflow.GitLabFlow), productionBranch},
+	{"tagged_production", "The latest releases are tagged on the branch that receives the work",
+		speaksFor(workflow.GitFlow), taggedProduction},
+	{"busy_integration", "An integration branch takes part of the work, although the mainline takes more",
+		speaksFor(workflow.GitFlow), busyIntegration},
+	{"deployment_branch", "A branch such as `production` or `live` is kept up with the work branch",
+		speaksFor(workflow.GitLabFlow), deploymentBranch},
+	{"staging_branches", "Branches such as `staging` or `qa` are kept up with the work branch",
+		speaksFor(workflow.GitLabFlow), stagingBranches},
+	{"maintained_versions", "Versioned branches get commits and releases of their own",
+		speaksFor(workflow.ReleaseBranches), maintainedVersions},
+	{"branch_per_version", "One release series after another has been given a branch",
+		speaksFor(workflow.ReleaseBranches), branchPerVersion},
+}
+
+func singleBranch(l *layout) finding {
+	if l.Work == "" {
+		return finding{}
+	}
+	if l.alone() < 0.5 || len(active(l.integration)) > 0 {
+		return finding{known: true, value: l.alone()}
+	}
+	sentence := code(l.Work) + " is the only long-lived branch in use"
+	for _, side := range l.Sides {
+		switch {
+		case side.Contained && side.Behind > 0:
+			return found(l.alone(), "%s: %s is %s behind it with nothing ahead%s", sentence, code(side.Name), counted(side.Behind, "commit"), idleFor(side))
+		case side.Idle > 90*day:
+			return found(l.alone(), "%s: %s has not moved for %s", sentence, code(side.Name), span(side.Idle))
+		}
+	}
+	return found(l.alone(), "%s", sentence)
+}
+
+func idleFor(side history.Side) string {
+	if side.Idle < 30*day {
+		return ""
+	}
+	return ", and has not moved for " + span(side.Idle)
+}
+
+// keptUp says how a branch gets the work.
+func (l *layout) keptUp(p part) string {
+	switch name := code(p.Name); {
+	case p.Promotions > 0:
+		return fmt.Sprintf("%s has lately taken %s from other long-lived branches%s", name, counted(p.Promotions, "merge"), idleFor(p.Side))
+	case p.Behind == 0:
+		return fmt.Sprintf("%s has caught up with %s", name, code(l.Work))
+	default:
+		return fmt.Sprintf("%s follows %s, now %s behind%s", name, code(l.Work), counted(p.Behind, "commit"), idleFor(p.Side))
+	}
+}
+
+func productionBranch(l *layout) finding {
+	if len(l.production) == 0 {
+		return absent
+	}
+	landed := landedOn(l.History, l.Work)
+	return found(l.production[0].strength, "%s landed on %s; %s", ofLast(landed.Count, landed.Total, "change"), code(l.Work), l.keptUp(l.production[0]))
+}
+
+func taggedProduction(l *layout) finding {
+	production, ok := l.productionBranch()
+	if !ok || production.Releases == 0 {
+		return absent
+	}
+	return found(production.strength*saturating(production.Releases, 1), "%s %s tagged on %s",
+		ofLast(production.Releases, min(5, len(l.Releases)), "release"), plural(production.Releases, "is", "are"), code(production.Name))
+}
+
+func busyIntegration(l *layout) finding {
+	if len(l.integration) == 0 {
+		return absent
+	}
+	side := l.integration[0]
+	if landed := landedOn(l.History, side.Name); landed.Count > 0 {
+		return found(side.strength, "%s landed on %s", ofLast(landed.Count, landed.Total, "change"), code(side.Name))
+	}
+	return found(side.strength, "%s", l.keptUp(side))
+}
+
+func deploymentBranch(l *layout) finding {
+	if len(l.deployed) == 0 {
+		return absent
+	}
+	return found(l.deployed[0].strength, "%s", l.keptUp(l.deployed[0]))
+}
+
+func stagingBranches(l *layout) finding {
+	if len(l.stages) == 0 {
+		return absent
+	}
+	return found(anyOf(l.stages), "%s", l.keptUp(l.stages[0]))
+}
+
+func maintainedVersions(l *layout) finding {
+	lines := active(l.versions)
+	if len(lines) == 0 {
+		lines = l.versions
+	}
+	own, releases := 0, 0
+	for _, line := range lines {
+		own, releases = own+line.Own, releases+line.Releases
+	}
+	if own == 0 {
+		return finding{known: true, value: anyOf(l.versions)}
+	}
+	got := counted(own, "commit")
+	if releases > 0 && !slices.ContainsFunc(lines, func(p part) bool { return p.Role != history.Topic }) {
+		got += " and " + counted(releases, "release")
+	}
+	return found(anyOf(l.versions), "%s %s kept up beside %s, with %s of %s own lately",
+		codeList(names(lines)), plural(len(lines), "is", "are"), code(l.Work), got, plural(len(lines), "its", "their"))
+}
+
+func branchPerVersion(l *layout) finding {
+	var series []string
+	freshest := 0.0
+	if history.RoleOf(l.Work) == history.Versioned {
+		series = append(series, l.Work)
+	}
+	for _, line := range l.Lines {
+		if line.Series {
+			series, freshest = append(series, line.Name), max(freshest, alive(line.Idle, 120*day))
+		}
+	}
+	if len(series) < 2 {
+		return absent
+	}
+	return found(freshest*saturating(len(series)-1, 2), "Each release series has its own branch: %s", codeList(series))
 }

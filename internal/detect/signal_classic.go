@@ -10,25 +10,25 @@ import (
 )
 
 var classicSignals = []Signal{
-	{Name: "develop_branch", Meaning: "A branch is named `develop` or `development`", measure: func(h *history.History) finding {
-		return foundIf(developBranch(h) != "", "There is a %s branch", code(developBranch(h)))
+	{Name: "develop_branch", Meaning: "A branch is named `develop` or `development`", measure: func(l *layout) finding {
+		return foundIf(developBranch(l) != "", "There is a %s branch", code(developBranch(l)))
 	}},
-	{Name: "no_develop_branch", Meaning: "No branch has either name", measure: func(h *history.History) finding {
-		return foundIf(developBranch(h) == "", "There is no `develop` branch")
+	{Name: "no_develop_branch", Meaning: "No branch has either name", measure: func(l *layout) finding {
+		return foundIf(developBranch(l) == "", "There is no `develop` branch")
 	}},
 	{Name: "release_prefix", Meaning: "A `release/*` branch exists, or was merged in the last 90 days", measure: prefixed("release/")},
 	{Name: "hotfix_prefix", Meaning: "The same for `hotfix/*`", measure: prefixed("hotfix/")},
 	{Name: "v_tags", Meaning: "A tag is `v` and a version", measure: vTags},
-	{Name: "any_pull_requests", Meaning: "A recent change arrived by pull request", measure: func(h *history.History) finding {
-		n := countIf(h.Recent(), func(c history.Change) bool { return c.Route == history.PullRequest })
-		return foundIf(n > 0, "%s arrived by pull request", ofLast(n, len(h.Recent()), "change"))
+	{Name: "any_pull_requests", Meaning: "A recent change arrived by pull request", measure: func(l *layout) finding {
+		n := countIf(l.recent, func(c history.Change) bool { return c.Route == history.PullRequest })
+		return foundIf(n > 0, "%s arrived by pull request", ofLast(n, len(l.recent), "change"))
 	}},
-	{Name: "any_squash_merges", Meaning: "A recent pull request was squashed", measure: func(h *history.History) finding {
-		n := countIf(h.Recent(), func(c history.Change) bool { return c.Method == history.Squash })
+	{Name: "any_squash_merges", Meaning: "A recent pull request was squashed", measure: func(l *layout) finding {
+		n := countIf(l.recent, func(c history.Change) bool { return c.Method == history.Squash })
 		return foundIf(n > 0, "%s %s squashed", counted(n, "recent pull request"), plural(n, "was", "were"))
 	}},
-	{Name: "topics_under_a_week", Meaning: "The median topic branch lives under 7 days", measure: topicsLive(0, 7*history.Day)},
-	{Name: "topics_under_a_day", Meaning: "The median topic branch lives under a day", measure: topicsLive(0, history.Day)},
+	{Name: "topics_under_a_week", Meaning: "The median topic branch lives under 7 days", measure: topicsLive(0, 7*day)},
+	{Name: "topics_under_a_day", Meaning: "The median topic branch lives under a day", measure: topicsLive(0, day)},
 	{Name: "mostly_direct_commits", Meaning: "Over half of the recent commits were made directly on the main branch", measure: mostlyDirectCommits},
 	{Name: "feature_flags", Meaning: "Commit messages or file names mention feature flags", measure: featureFlags},
 }
@@ -42,8 +42,8 @@ func countIf[T any](items []T, matches func(T) bool) (n int) {
 	return n
 }
 
-func developBranch(h *history.History) string {
-	for _, b := range h.Snapshot.Branches {
+func developBranch(l *layout) string {
+	for _, b := range l.Snapshot.Branches {
 		if b.Name == "develop" || b.Name == "development" {
 			return b.Name
 		}
@@ -51,14 +51,14 @@ func developBranch(h *history.History) string {
 	return ""
 }
 
-func prefixed(prefix string) func(*history.History) finding {
-	return func(h *history.History) finding {
+func prefixed(prefix string) func(*layout) finding {
+	return func(l *layout) finding {
 		var names []string
-		for _, b := range h.Snapshot.Branches {
+		for _, b := range l.Snapshot.Branches {
 			names = append(names, b.Name)
 		}
-		for _, transfer := range h.Transfers {
-			if h.Age(transfer.At) <= 90*history.Day {
+		for _, transfer := range l.Transfers {
+			if l.Age(transfer.At) <= 90*day {
 				names = append(names, transfer.From)
 			}
 		}
@@ -70,8 +70,8 @@ func prefixed(prefix string) func(*history.History) finding {
 
 var vTag = regexp.MustCompile(`^v\d`)
 
-func vTags(h *history.History) finding {
-	for _, tag := range h.Snapshot.Tags {
+func vTags(l *layout) finding {
+	for _, tag := range l.Snapshot.Tags {
 		if vTag.MatchString(tag.Name) {
 			return found(1, "Releases have tags such as %s", code(tag.Name))
 		}
@@ -79,10 +79,10 @@ func vTags(h *history.History) finding {
 	return absent
 }
 
-func topicsLive(from, to time.Duration) func(*history.History) finding {
-	return func(h *history.History) finding {
+func topicsLive(from, to time.Duration) func(*layout) finding {
+	return func(l *layout) finding {
 		var lifetimes []time.Duration
-		for _, change := range h.Recent() {
+		for _, change := range l.recent {
 			if change.Lifetime > 0 {
 				lifetimes = append(lifetimes, change.Lifetime)
 			}
@@ -100,14 +100,14 @@ func median(durations []time.Duration) time.Duration {
 	return durations[len(durations)/2]
 }
 
-func mostlyDirectCommits(h *history.History) finding {
-	trunk := h.Work
-	if production := productionOf(h); production != nil && production.Role == history.Mainline {
+func mostlyDirectCommits(l *layout) finding {
+	trunk := l.Work
+	if production, ok := l.productionBranch(); ok && production.Role == history.Mainline {
 		trunk = production.Name
 	}
 	direct, total := 0, 0
-	for _, change := range h.Changes {
-		if h.Age(change.At) > 90*history.Day {
+	for _, change := range l.Changes {
+		if l.Age(change.At) > 90*day {
 			break
 		}
 		total += max(1, len(change.Commits))
@@ -126,9 +126,9 @@ func mentionsFlags(text string) bool {
 		featureFlag.MatchString(text)
 }
 
-func featureFlags(h *history.History) finding {
+func featureFlags(l *layout) finding {
 	n := 0
-	for _, change := range h.Recent() {
+	for _, change := range l.recent {
 		for _, commit := range change.Commits {
 			if mentionsFlags(commit.Message) {
 				n++
@@ -138,8 +138,8 @@ func featureFlags(h *history.History) finding {
 	if n > 0 {
 		return found(1, "%s %s feature flags", counted(n, "recent commit"), plural(n, "mentions", "mention"))
 	}
-	if i := slices.IndexFunc(h.Snapshot.Paths, mentionsFlags); i >= 0 {
-		return found(1, "%s suggests feature flags", code(h.Snapshot.Paths[i]))
+	if i := slices.IndexFunc(l.Snapshot.Paths, mentionsFlags); i >= 0 {
+		return found(1, "%s suggests feature flags", code(l.Snapshot.Paths[i]))
 	}
 	return absent
 }

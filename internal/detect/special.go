@@ -15,7 +15,7 @@ import (
 
 const fewestCommits = 10
 
-func (r *Result) noteSpecialCases(h *history.History) {
+func (r *Result) noteSpecialCases(h *layout) {
 	s := h.Snapshot
 	warn := func(format string, args ...any) { r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...)) }
 	for _, gap := range s.Gaps {
@@ -32,13 +32,13 @@ func (r *Result) noteSpecialCases(h *history.History) {
 	if r.Fork = s.Fork != nil && *s.Fork; r.Fork {
 		warn("This is a fork: the history that it inherited may show how the original project works, not how you do.")
 	}
-	if sign := importSign(h); sign != "" {
+	if sign := importSign(h.History); sign != "" {
 		r.Imported = true
 		warn("This history looks imported: %s. It may show how the project worked elsewhere.", sign)
 	}
 	if packages := packageFolders(s.Paths); len(packages) >= 3 {
 		r.Monorepo = true
-		if series := ownSeries(h); len(series) >= 2 {
+		if series := ownSeries(h.History); len(series) >= 2 {
 			r.Complex = true
 			warn("This is a monorepo whose parts are released separately (%s), so one workflow may not describe them all.", codeList(series))
 		} else {

@@ -3,6 +3,7 @@ package history
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
@@ -15,6 +16,8 @@ type branch struct {
 	spine   []snapshot.Commit
 	onSpine map[string]bool
 	holds   map[string]bool
+	// numbersPulls means that most of its latest commits end in a number, as those of a merging tool do.
+	numbersPulls bool
 }
 
 // longLived lists the branches that are not topics, those that work usually reaches first before the others.
@@ -29,6 +32,9 @@ func longLived(s *snapshot.Snapshot) []*branch {
 		if role == Topic && b.Name == s.DefaultBranch {
 			role = Mainline
 		}
+		if b.Name != s.DefaultBranch && (mergeQueue(s, b.Name) || superseded(s, b.Name)) {
+			continue
+		}
 		if role != Topic || 2*targeted[b.Name] > len(s.Pulls) {
 			branches = append(branches, &branch{Branch: b, role: role, holds: ancestors(s, b.Tip)})
 		}
@@ -41,8 +47,30 @@ func longLived(s *snapshot.Snapshot) []*branch {
 	})
 	for _, b := range branches {
 		b.traceSpine(s, branches)
+		latest := b.spine[:min(30, len(b.spine))]
+		b.numbersPulls = 2*len(slices.DeleteFunc(slices.Clone(latest), namesPull)) < len(latest)
 	}
 	return branches
+}
+
+// mergeQueue recognises the staging branch of bors, which is no environment.
+func mergeQueue(s *snapshot.Snapshot, name string) bool {
+	return name == "staging" && (s.Branch("trying") != nil || slices.Contains(s.Paths, "bors.toml"))
+}
+
+// superseded recognises the integration branch of a version that has a successor.
+func superseded(s *snapshot.Snapshot, name string) bool {
+	return versionedIntegration.MatchString(name) && slices.ContainsFunc(s.Branches, func(b snapshot.Branch) bool {
+		return compareVersions(b.Name, name) > 0 && versionedIntegration.MatchString(b.Name)
+	})
+}
+
+// readSince is how far back the spine was read; zero if to its first commit.
+func (b *branch) readSince() time.Time {
+	if len(b.spine) == 0 || len(b.spine[len(b.spine)-1].Parents) == 0 {
+		return time.Time{}
+	}
+	return b.spine[len(b.spine)-1].CommittedAt
 }
 
 // rank decides which branch is credited with a commit that several share.

@@ -43,6 +43,9 @@ type Change struct {
 	// Commits are those of the change that were read, without merges.
 	Commits []snapshot.Commit
 
+	// AlsoOn names another long-lived branch whose tip it once was, where nothing tells which had it first.
+	AlsoOn string
+
 	robot bool
 	// landed is the commit that put the change on its branch.
 	landed string
@@ -55,31 +58,37 @@ type Transfer struct {
 }
 
 func (h *History) collectChanges() {
-	seen := map[string]bool{}
+	seen, pulled := map[string]bool{}, map[int]bool{}
 	var all []Change
 	for _, pull := range h.Snapshot.Pulls {
+		if h.isTransfer(pull.Head, pull.Base) && (!pull.FromFork || release.MatchString(pull.Head)) {
+			h.Transfers = append(h.Transfers, Transfer{pull.Head, pull.Base, pull.MergedAt})
+			if pull.MergeCommit != nil {
+				seen[pull.MergeCommit.ID] = true
+			}
+			continue
+		}
 		change := h.changeOfPull(pull)
-		seen[change.landed] = true
+		all, seen[change.landed], pulled[pull.Number] = append(all, change), true, true
 		for _, commit := range change.Commits {
 			seen[commit.ID] = true
-		}
-		if h.isTransfer(pull.Head, pull.Base) && !pull.FromFork {
-			h.Transfers = append(h.Transfers, Transfer{pull.Head, pull.Base, pull.MergedAt})
-		} else {
-			all = append(all, change)
 		}
 	}
 	for _, b := range h.branches {
 		for _, commit := range b.spine {
-			if seen[commit.ID] {
+			if seen[commit.ID] || commit.Via != nil && pulled[commit.Via.Number] {
 				continue
 			}
 			seen[commit.ID] = true
 			if from := h.transferredFrom(commit, b); from != "" {
 				h.Transfers = append(h.Transfers, Transfer{from, b.Name, commit.CommittedAt})
-			} else {
-				all = append(all, h.changeOfCommit(commit, b))
+				continue
 			}
+			change := h.changeOfCommit(commit, b)
+			if via := commit.Via; via != nil && !h.isTransfer(via.Head, via.Base) {
+				change.Route, change.Branch, change.AlsoOn, pulled[via.Number] = PullRequest, via.Base, "", true
+			}
+			all = append(all, change)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Change) int { return b.At.Compare(a.At) })
@@ -120,7 +129,7 @@ func (h *History) transferredFrom(commit snapshot.Commit, b *branch) string {
 func (h *History) changeOfPull(pull snapshot.Pull) Change {
 	change := Change{
 		Branch: pull.Base, At: pull.MergedAt, Author: pull.Author.Name, Route: PullRequest, Title: pull.Title,
-		Head: pull.Head, FromFork: pull.FromFork, robot: isBot(pull.Author),
+		Head: pull.Head, FromFork: pull.FromFork, robot: pull.Author.Automated(),
 	}
 	if !pull.FirstCommitAt.IsZero() {
 		change.Lifetime = max(time.Second, pull.MergedAt.Sub(pull.FirstCommitAt))
@@ -203,6 +212,9 @@ func (h *History) changeOfCommit(commit snapshot.Commit, b *branch) Change {
 		}
 	case namesPull(commit) && commit.Committer.Name == "GitHub":
 		change.Route, change.Method = PullRequest, Squash
+	// From anyone else the number may be an issue's, unless a tool's merges are the rule here.
+	case namesPull(commit) && b.numbersPulls:
+		change.Route = PullRequest
 	case commit.CommittedAt.Sub(commit.AuthoredAt) > time.Minute || commit.Author.Name != commit.Committer.Name && commit.Committer.Name != "GitHub":
 		change.Route = Replayed
 	}
@@ -210,6 +222,12 @@ func (h *History) changeOfCommit(commit snapshot.Commit, b *branch) Change {
 		change.Route = Exported
 	}
 	change.Author, change.Title = authored.Author.Name, Subject(authored.Message)
-	change.robot = isBot(authored.Author)
+	change.robot = authored.Author.Automated()
+	for _, other := range h.branches {
+		if other != b && other.role != Versioned && other.onSpine[commit.ID] {
+			change.AlsoOn = other.Name
+			break
+		}
+	}
 	return change
 }

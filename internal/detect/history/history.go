@@ -41,13 +41,22 @@ func Of(s *snapshot.Snapshot) *History {
 	h := &History{Snapshot: s, branches: longLived(s)}
 	h.collectChanges()
 	h.End = h.lastActivity()
-	h.Work = h.findWork()
+	weights := h.weighBranches()
+	h.Work = h.findWork(weights)
+	h.creditShared()
 	h.Releases = releases(s.Tags)
-	h.describeBranches()
+	h.describeBranches(weights)
 	return h
 }
 
+// lastActivity passes over a stray change or two, or a wrong date, long after everything else.
 func (h *History) lastActivity() (end time.Time) {
+	const strays, plenty = 2, 10
+	for i := min(strays, len(h.Changes)-plenty); i > 0; i-- {
+		if h.Changes[i-1].At.Sub(h.Changes[i].At) > 365*Day {
+			return h.Changes[i].At
+		}
+	}
 	if len(h.Changes) > 0 {
 		return h.Changes[0].At
 	}

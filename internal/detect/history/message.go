@@ -26,7 +26,7 @@ var (
 	branchMerge = regexp.MustCompile(`^Merge (?:remote-tracking branch '[^/']+/|branch '|tag ')([^']+)'( of )?`)
 	pullNumber  = regexp.MustCompile(`\(#\d+\)\.?$| #\d+$|^(Auto merge of|Merge|Merge PR|Merged PR|Merge pull request) #?\d+`)
 	// Updates of dependencies and translations, and version bumps, say nothing about how people work.
-	routine = regexp.MustCompile(`(?i)^\w+\(deps[\w-]*\)|\bbump\b|update dependency|lock file maintenance|^update \S+ (action |digest )?to v?\d|pre-commit autoupdate|translat(ed using|ions? update)|^(\w+(\(\S+\))?: )?(prepare |preparing )?(for )?(release|version)?:? ?v?\d+\.\d+\S*( \(#\d+\))?$`)
+	routine = regexp.MustCompile(`(?i)^\w+\(deps[\w-]*\)|\bbump\b|update[- ]dep(s|endenc)|dependenc(y|ies) updates?|lock file maintenance|^update \S+ (action |digest )?to v?\d|pre-commit autoupdate|translat(ed using|ions? update)|^(\w+(\(\S+\))?: )?(prepare |preparing )?(for )?(release|version)?:? ?v?\d+\.\d+\S*( \(#\d+\))?$`)
 	release = regexp.MustCompile(`(?i)^(release|hotfix)(es|s)?[-/_]`)
 )
 

@@ -55,7 +55,3 @@ func versionIn(name string) (version []int) {
 }
 
 func compareVersions(a, b string) int { return slices.Compare(versionIn(a), versionIn(b)) }
-
-var botName = regexp.MustCompile(`(?i)\bbot\b|github.actions?|weblate|renovate|dependabot`)
-
-func isBot(p snapshot.Person) bool { return p.Bot || botName.MatchString(p.Name) }

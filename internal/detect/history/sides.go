@@ -1,6 +1,7 @@
 package history
 
 import (
+	"math"
 	"slices"
 	"time"
 )
@@ -15,12 +16,16 @@ type Side struct {
 	Promotions, BackMerges int
 	// Own counts people's changes that landed on it directly in the last year.
 	Own int
+	// Work is its share of the recent work that it and the work branch took.
+	Work float64
 	// Contained means that the work branch holds all of its commits.
 	Contained bool
 	// Behind counts the work branch's commits that it lacks, as far as they were read.
 	Behind int
 	// Releases counts those of the last five releases that are tagged on it.
 	Releases int
+	// Missed counts the final releases that were made over a month after it last moved.
+	Missed int
 }
 
 // Line is a versioned branch.
@@ -37,7 +42,7 @@ type Line struct {
 	Contained bool
 }
 
-func (h *History) describeBranches() {
+func (h *History) describeBranches(weights map[string]float64) {
 	work := h.branch(h.Work)
 	if work == nil {
 		return
@@ -48,7 +53,11 @@ func (h *History) describeBranches() {
 		case b.role == Versioned:
 			h.Lines = append(h.Lines, h.describeLine(b, work))
 		default:
-			h.Sides = append(h.Sides, h.describeSide(b, work))
+			side := h.describeSide(b, work)
+			if weights[b.Name] > 0 {
+				side.Work = weights[b.Name] / (weights[b.Name] + weights[work.Name])
+			}
+			h.Sides = append(h.Sides, side)
 		}
 	}
 	slices.SortStableFunc(h.Sides, func(a, b Side) int { return int(a.Idle/time.Second - b.Idle/time.Second) })
@@ -82,14 +91,26 @@ func (h *History) describeSide(b, work *branch) Side {
 			side.Releases++
 		}
 	}
+	for _, release := range h.Releases {
+		if release.Suffix == "" && release.CommittedAt.Sub(b.CommittedAt) > 30*Day {
+			side.Missed++
+		}
+	}
+	if work.Name == h.Snapshot.DefaultBranch && b.Distance != nil {
+		side.Behind = b.Distance.Behind
+	}
 	return side
 }
 
 func (h *History) describeLine(b, work *branch) Line {
 	line := Line{Name: b.Name, Idle: h.Age(b.CommittedAt), Series: len(versionIn(b.Name)) < 3, Contained: h.contains(work, b)}
-	own := map[string]bool{}
+	// The work branch may not have been read back to where the line left it.
+	own, ahead := map[string]bool{}, math.MaxInt
+	if d := b.Distance; work.Name == h.Snapshot.DefaultBranch && d != nil && !d.AtLeast && d.Ahead > 0 && !h.mergedBack(b) {
+		ahead = d.Ahead
+	}
 	for _, commit := range b.spine {
-		if work.onSpine[commit.ID] || h.Age(commit.CommittedAt) > 365*Day {
+		if work.onSpine[commit.ID] || h.Age(commit.CommittedAt) > 365*Day || len(own) == ahead {
 			break
 		}
 		own[commit.ID] = true
@@ -104,5 +125,9 @@ func (h *History) describeLine(b, work *branch) Line {
 }
 
 func (h *History) contains(work, b *branch) bool {
-	return work.holds[b.Tip] || work.Name == h.Snapshot.DefaultBranch && b.Distance != nil && b.Distance.Ahead == 0
+	return work.holds[b.Tip] || work.Name == h.Snapshot.DefaultBranch && b.Distance != nil && b.Distance.Ahead == 0 && !b.Distance.AtLeast
+}
+
+func (h *History) mergedBack(b *branch) bool {
+	return slices.ContainsFunc(h.Transfers, func(t Transfer) bool { return t.From == b.Name })
 }

@@ -5,28 +5,49 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 )
 
-// findWork is the branch where most of people's recent changes landed.
-func (h *History) findWork() string {
-	weight := map[string]float64{}
+// weighBranches measures how much of people's recent work each branch took first.
+func (h *History) weighBranches() map[string]float64 {
+	deploys := slices.ContainsFunc(h.branches, func(b *branch) bool { return b.role == Live && h.Age(b.CommittedAt) < 90*Day })
+	weights := map[string]float64{}
 	for i, change := range h.Changes {
-		weight[change.Branch] += Fade(h.Age(change.At), 60*Day) * math.Exp2(-float64(i)/30)
+		weight := Fade(h.Age(change.At), 45*Day) * math.Exp2(-float64(i)/30)
+		if change.Route != PullRequest {
+			weight /= 2 // a pull request is often several commits
+		}
+		switch {
+		case change.AlsoOn == "":
+			weights[change.Branch] += weight
+		// A shared commit only breaks ties. With a branch to deploy from, main is not production, and dev is an environment.
+		case deploys && change.AlsoOn == h.Snapshot.DefaultBranch:
+			weights[change.AlsoOn] += weight / 10
+		default:
+			weights[change.Branch] += weight / 10
+		}
 	}
+	return weights
+}
+
+// findWork is the branch that took most of that work, allowing for the fixes that other branches take.
+func (h *History) findWork(weights map[string]float64) string {
 	work, most := h.Snapshot.DefaultBranch, 0.0
 	for _, b := range h.branches {
-		w := weight[b.Name]
-		switch {
+		weight := weights[b.Name]
+		switch isDefault := b.Name == h.Snapshot.DefaultBranch; {
+		case isDefault && b.role != Mainline && b.role < Stable:
+			weight *= 5 // someone made it the default on purpose
 		case b.role == Integration:
-			w *= 2
-		case b.Name == h.Snapshot.DefaultBranch:
-		case b.role == Mainline || b.role == Staging || b.role == Topic:
-			w *= 0.5
+			weight *= 1.5
+		case isDefault:
+		case b.role < Versioned:
+			weight /= 2
 		default:
 			continue
 		}
-		if w > most {
-			work, most = b.Name, w
+		if weight > most {
+			work, most = b.Name, weight
 		}
 	}
 	if work == "" && len(h.Snapshot.Branches) > 0 {
@@ -35,11 +56,31 @@ func (h *History) findWork() string {
 	return work
 }
 
+// creditShared gives the work branch the changes that it shares with another.
+func (h *History) creditShared() {
+	work := h.branch(h.Work)
+	for i, change := range h.Changes {
+		if work != nil && change.AlsoOn != "" && change.Branch != h.Work && work.onSpine[change.landed] {
+			h.Changes[i].Branch, h.Changes[i].AlsoOn = h.Work, change.Branch
+		}
+	}
+}
+
+// ReadSince is how far back the work branch's commits were read; zero if to the first.
+// Before then only pull requests are known, so they would seem to be the only route.
+func (h *History) ReadSince() time.Time {
+	if work := h.branch(h.Work); work != nil {
+		return work.readSince()
+	}
+	return time.Time{}
+}
+
 // Recent is people's latest changes to the work branch: those of the last 90 days, or more to make 30.
 func (h *History) Recent() []Change {
 	var recent []Change
+	since := h.ReadSince()
 	for _, change := range h.Changes {
-		if age := h.Age(change.At); age > 90*Day && len(recent) >= 30 || age > 365*Day && len(recent) >= 10 {
+		if age := h.Age(change.At); age > 90*Day && len(recent) >= 30 || age > 365*Day && len(recent) >= 10 || change.At.Before(since) && len(recent) >= 5 {
 			break
 		}
 		if change.Branch == h.Work {
