@@ -44,7 +44,7 @@ func (s *Store) Locks() (*Locks, error) {
 	locks.file = flock.New(s.path + ".lock")
 	alone, err := locks.file.TryLock()
 	if err == nil && !alone {
-		err = fmt.Errorf("another `bot serve` is using %s: stop it, or use PostgreSQL for several replicas", s.path)
+		err = fmt.Errorf("`bot serve` is already using %s: stop it first (several replicas need PostgreSQL)", s.path)
 	}
 	return locks, err
 }
@@ -108,13 +108,13 @@ func (l *Locks) Check() {
 }
 
 // Close releases every lock.
-func (l *Locks) Close() {
+func (l *Locks) Close() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.dropSession()
-	if l.file != nil {
-		_ = l.file.Close()
+	if l.dropSession(); l.file == nil {
+		return nil
 	}
+	return l.file.Close()
 }
 
 func (l *Locks) advise(function, name string) (done bool, err error) {

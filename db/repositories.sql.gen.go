@@ -21,7 +21,7 @@ func (q *Queries) CountAdmitted(ctx context.Context, installationID int64, admit
 }
 
 const countByStatus = `-- name: CountByStatus :many
-SELECT status, count(*) FROM repositories WHERE removed_at = 0 GROUP BY status
+SELECT status, count(*) FROM repositories WHERE removed_at = 0 AND status <> '' GROUP BY status
 `
 
 type CountByStatusRow struct {
@@ -55,7 +55,7 @@ func (q *Queries) CountByStatus(ctx context.Context) ([]CountByStatusRow, error)
 const dueRepositories = `-- name: DueRepositories :many
 SELECT id FROM repositories
 WHERE installation_id = $1 AND removed_at = 0 AND set_aside_at < $2 AND (
-    ((watched OR status IN ('asked', 'dismissed', 'confirmed', 'drifted')) AND (
+    ((watched OR status IN ('asked', 'dismissed', 'confirmed', 'reviewing')) AND (
         detected_at = 0
         OR file_push_at <> pushed_at
         OR (detected_push_at <> pushed_at AND refresh_at <= $3)))
@@ -259,8 +259,8 @@ func (q *Queries) RepositoryIDs(ctx context.Context, installationID int64) ([]in
 const saveProgress = `-- name: SaveProgress :exec
 UPDATE repositories SET detected_at = $1, detected_push_at = $2, refresh_at = $3, file_push_at = $4, issue_seen_at = $5,
     admitted_at = $6, status = $7, issue_number = $8, issue_open = $9, detected_workflow = $10,
-    detected_confidence = $11, confirmed_workflow = $12, problem = $13
-WHERE id = $14
+    detected_confidence = $11, confirmed_workflow = $12, problem = $13, set_aside_at = $14
+WHERE id = $15
 `
 
 type SaveProgressParams struct {
@@ -277,6 +277,7 @@ type SaveProgressParams struct {
 	DetectedConfidence float64
 	ConfirmedWorkflow  string
 	Problem            string
+	SetAsideAt         Time
 	ID                 int64
 }
 
@@ -295,6 +296,7 @@ func (q *Queries) SaveProgress(ctx context.Context, arg SaveProgressParams) erro
 		arg.DetectedConfidence,
 		arg.ConfirmedWorkflow,
 		arg.Problem,
+		arg.SetAsideAt,
 		arg.ID,
 	)
 	return err
@@ -333,11 +335,11 @@ func (q *Queries) SaveRepository(ctx context.Context, arg SaveRepositoryParams) 
 }
 
 const setAside = `-- name: SetAside :exec
-UPDATE repositories SET set_aside_at = $1 WHERE id = $2
+UPDATE repositories SET set_aside_at = $1, problem = $2 WHERE id = $3
 `
 
-func (q *Queries) SetAside(ctx context.Context, setAsideAt Time, iD int64) error {
-	_, err := q.db.ExecContext(ctx, setAside, setAsideAt, iD)
+func (q *Queries) SetAside(ctx context.Context, setAsideAt Time, problem string, iD int64) error {
+	_, err := q.db.ExecContext(ctx, setAside, setAsideAt, problem, iD)
 	return err
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 type commandLine struct {
-	// serve
+	Serve serveCommand `cmd:"" help:"Run the GitHub App. With no credentials yet, serve the set-up page."`
 
 	// demo
 
@@ -25,7 +25,8 @@ type commandLine struct {
 
 	Audit auditCommand `cmd:"" help:"Score rule packs against labelled repositories and the answers that people gave, or fit a new pack."`
 
-	// report
+	Report reportCommand   `cmd:"" help:"List the installed repositories and where each stands."`
+	DB     databaseCommand `cmd:"" name:"db" help:"Back up the database, or move it to PostgreSQL."`
 
 	// doctor
 

@@ -21,11 +21,11 @@ UPDATE repositories SET full_name = $1, pushed_at = $2, skip_reason = $3, watche
 -- name: SaveProgress :exec
 UPDATE repositories SET detected_at = $1, detected_push_at = $2, refresh_at = $3, file_push_at = $4, issue_seen_at = $5,
     admitted_at = $6, status = $7, issue_number = $8, issue_open = $9, detected_workflow = $10,
-    detected_confidence = $11, confirmed_workflow = $12, problem = $13
-WHERE id = $14;
+    detected_confidence = $11, confirmed_workflow = $12, problem = $13, set_aside_at = $14
+WHERE id = $15;
 
 -- name: SetAside :exec
-UPDATE repositories SET set_aside_at = $1 WHERE id = $2;
+UPDATE repositories SET set_aside_at = $1, problem = $2 WHERE id = $3;
 
 -- name: RemoveRepository :exec
 UPDATE repositories SET removed_at = $1 WHERE id = $2 AND installation_id = $3 AND removed_at = 0;
@@ -43,7 +43,7 @@ SELECT count(*) FROM repositories WHERE installation_id = $1 AND admitted_at > $
 -- What a survey has to do, the most recently pushed first.
 SELECT id FROM repositories
 WHERE installation_id = sqlc.arg(installation_id) AND removed_at = 0 AND set_aside_at < sqlc.arg(set_aside_before) AND (
-    ((watched OR status IN ('asked', 'dismissed', 'confirmed', 'drifted')) AND (
+    ((watched OR status IN ('asked', 'dismissed', 'confirmed', 'reviewing')) AND (
         detected_at = 0
         OR file_push_at <> pushed_at
         OR (detected_push_at <> pushed_at AND refresh_at <= sqlc.arg(now))))
@@ -58,4 +58,4 @@ FROM repositories JOIN installations ON installations.id = installation_id
 ORDER BY lower(full_name), repositories.id;
 
 -- name: CountByStatus :many
-SELECT status, count(*) FROM repositories WHERE removed_at = 0 GROUP BY status;
+SELECT status, count(*) FROM repositories WHERE removed_at = 0 AND status <> '' GROUP BY status;

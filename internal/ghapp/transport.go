@@ -3,6 +3,7 @@ package ghapp
 import (
 	"context"
 	"errors"
+	"net"
 	"net/http"
 	"strings"
 	"time"
@@ -86,4 +87,11 @@ func TokenRefused(err error) bool {
 		return false
 	}
 	return failure.Response.StatusCode == http.StatusNotFound || failure.Response.StatusCode == http.StatusForbidden
+}
+
+// NeverSent reports that a request failed for want of a token or a connection.
+func NeverSent(err error) bool {
+	_, noToken := errors.AsType[*ghinstallation.HTTPError](err)
+	network, isNetwork := errors.AsType[*net.OpError](err)
+	return noToken || (isNetwork && network.Op == "dial")
 }

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/branchwise/branchwise/db"
+	"github.com/branchwise/branchwise/internal/report"
+)
+
+type reportCommand struct {
+	Installation string `arg:"" optional:"" help:"An account's name or an installation's id. Default: all."`
+	Format       string `enum:"table,csv,json" default:"table" help:"table, csv or json."`
+	JSON         bool   `name:"json" help:"Short for --format json."`
+	databaseFlags
+}
+
+func (c *reportCommand) Run(ctx context.Context) error {
+	store, err := db.OpenExisting(ctx, c.DatabaseURL)
+	if err != nil {
+		return err
+	}
+	defer store.Close()
+	rows, err := report.Rows(ctx, store, c.Installation)
+	switch {
+	case err != nil:
+		return err
+	case c.JSON || c.Format == "json":
+		return report.JSON(os.Stdout, rows)
+	case c.Format == "csv":
+		return report.CSV(os.Stdout, rows)
+	}
+	return report.Table(os.Stdout, rows)
+}

@@ -1,0 +1,180 @@
+package e2e
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/branchwise/branchwise/internal/sandbox"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+func TestARepositoryIsFollowedByItsID(t *testing.T) {
+	for name, move := range map[string]func(installed){
+		"renamed, and its name reused": func(i installed) {
+			i.repo.Rename("gadgets")
+			i.installation.Add(i.addRepo("acme/widgets", workflow.TrunkBased))
+		},
+		"renamed unannounced": func(i installed) {
+			i.SetDeliveryMode(sandbox.DeliveryMode{Drop: true})
+			i.repo.Rename("gadgets")
+			i.SetDeliveryMode(sandbox.DeliveryMode{})
+		},
+		"its owner renamed": func(i installed) { i.RenameAccount("acme", "globex") },
+		"transferred": func(i installed) {
+			i.InstallAll("globex")
+			i.repo.Transfer("globex")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			i := newInstalled(t)
+			move(i)
+			i.settle()
+			i.tick("confirm")
+			require.Equal(t, workflow.GitFlow, i.answer())
+			require.False(t, i.onlyIssue(i.repo).IsOpen())
+			require.Equal(t, "confirmed", i.report()[i.repo.FullName()].Status)
+		})
+	}
+}
+
+func TestWithdrawnDataStopsBeingServedAtOnceAndComesBack(t *testing.T) {
+	for name, c := range map[string]struct{ withdraw, restore func(installed) }{
+		"removed":     {func(i installed) { i.installation.Remove(i.repo) }, func(i installed) { i.installation.Add(i.repo) }},
+		"suspended":   {func(i installed) { i.installation.Suspend() }, func(i installed) { i.installation.Unsuspend() }},
+		"uninstalled": {func(i installed) { i.installation.Uninstall() }, func(i installed) { i.Install("acme", i.repo) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			i := newInstalled(t)
+			i.tick("confirm")
+			i.SetOutage(true) // so that no job can have done it
+			c.withdraw(i)
+			i.Flush()
+			config, err := i.store.Config(t.Context(), i.repo.ID)
+			require.NoError(t, err)
+			require.Nil(t, config)
+			i.SetOutage(false)
+			i.settle()
+			require.Empty(t, i.answer())
+
+			i.age(29*24*time.Hour, "repositories", "removed_at")
+			i.restart()
+			i.ClearLog()
+			c.restore(i)
+			i.settle()
+			require.Equal(t, workflow.GitFlow, i.answer())
+			require.Empty(t, i.Writes())
+		})
+	}
+}
+
+func TestARemovalDeliveredAfterItsUndoingChangesNothing(t *testing.T) {
+	i := newInstalled(t)
+	i.tick("confirm")
+	i.Hold()
+	i.installation.Remove(i.repo)
+	i.installation.Add(i.repo)
+	held := i.TakeHeld()
+	for _, n := range []int{1, 0, 0} {
+		held[n].Send()
+		i.settle()
+		require.Equal(t, workflow.GitFlow, i.answer())
+	}
+}
+
+func TestRemovedDataIsErasedAfter30DaysAndTheOldIssueIsReused(t *testing.T) {
+	i := newInstalled(t)
+	i.tick("confirm")
+	i.stop()
+	i.installation.Uninstall()
+	i.Flush()
+	i.ExpireDeliveries()
+	i.restart()
+	require.Empty(t, i.answer())
+
+	i.age(31*24*time.Hour, "repositories", "removed_at")
+	i.age(31*24*time.Hour, "installations", "removed_at")
+	i.restart()
+	for _, table := range []string{"installations", "repositories", "dialogues", "answers"} {
+		var rows int
+		require.NoError(t, i.store.SQL.QueryRow("SELECT count(*) FROM "+table).Scan(&rows))
+		require.Zero(t, rows, table)
+	}
+
+	i.Install("acme", i.repo)
+	i.settle()
+	require.True(t, i.onlyIssue(i.repo).IsOpen())
+	require.Contains(t, i.issue.Options(), "confirm")
+}
+
+func TestAnIssueThatIsGoneComesBackOnlyOnCommand(t *testing.T) {
+	for name, remove := range map[string]func(installed){
+		"deleted":     func(i installed) { i.issue.Delete(maintainer) },
+		"transferred": func(i installed) { i.issue.Transfer(maintainer, i.addRepo("acme/other", workflow.GitFlow)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			i := newInstalled(t)
+			remove(i)
+			i.settle()
+			i.restart()
+			require.Empty(t, i.Writes())
+
+			i.repo.OpenIssue(maintainer, "Notes", "").Comment(maintainer, "/redetect")
+			i.settle()
+			i.issue = i.onlyIssue(i.repo)
+			i.tick("confirm")
+			require.Equal(t, workflow.GitFlow, i.answer())
+		})
+	}
+}
+
+func TestATickJustBeforeTheIssueIsDeletedIsKept(t *testing.T) {
+	i := newInstalled(t)
+	i.Hold()
+	require.NoError(t, i.issue.Tick(maintainer, "confirm"))
+	i.issue.Delete(maintainer)
+	i.Release()
+	i.settle()
+	require.Equal(t, workflow.GitFlow, i.answer())
+	require.Empty(t, i.repo.BotIssues())
+}
+
+func TestAMangledIssueIsRepaired(t *testing.T) {
+	i := newInstalled(t)
+	asked := i.issue.Body()
+	i.issue.Edit(maintainer, func(string) string { return "- [x] oops <!-- option:confirm -->" })
+	i.settle()
+	require.Equal(t, asked, i.issue.Body())
+	require.Empty(t, i.answer())
+}
+
+func TestALockedIssueStillTakesAnswers(t *testing.T) {
+	i := newInstalled(t)
+	i.issue.SetLocked(maintainer, true)
+	i.say("/workflow waterfall")
+	i.tick("confirm")
+	require.Equal(t, workflow.GitFlow, i.answer())
+}
+
+func TestAnAnswerIsShownOnceTheRepositoryTakesWritesAgain(t *testing.T) {
+	for name, block := range map[string]func(installed, bool){
+		"archived":   func(i installed, on bool) { i.repo.SetArchived(on) },
+		"issues off": func(i installed, on bool) { i.repo.SetIssues(!on) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			i := newInstalled(t)
+			i.Hold()
+			require.NoError(t, i.issue.Tick(maintainer, "confirm"))
+			block(i, true)
+			i.Release()
+			i.settle()
+			require.Equal(t, workflow.GitFlow, i.answer())
+			require.Empty(t, i.Requests().Matching("PATCH /repos/*/*/issues/*"))
+
+			block(i, false)
+			i.restart()
+			require.False(t, i.onlyIssue(i.repo).IsOpen())
+		})
+	}
+}

@@ -1,0 +1,153 @@
+package webhook
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/riverqueue/river"
+
+	"github.com/branchwise/branchwise/internal/comment"
+	"github.com/branchwise/branchwise/internal/job"
+)
+
+// Work is what a delivery calls for. Job is nil when it calls for nothing.
+type Work struct {
+	Job river.JobArgs
+	// Withdrawal takes effect before the job runs, as the job has to wait for GitHub.
+	Withdrawal Withdrawal
+}
+
+// Withdrawal is access that was taken from the App.
+type Withdrawal struct {
+	InstallationID         int64
+	Uninstalled, Suspended bool
+	RepositoryIDs          []int64
+}
+
+// event is the few fields that we need of any payload. Decoding go-github's
+// full types would cost several times as much, on deliveries that we mostly ignore.
+type event struct {
+	Action       string       `json:"action"`
+	Installation identified   `json:"installation"`
+	Repository   identified   `json:"repository"`
+	Removed      []identified `json:"repositories_removed"`
+	Sender       user         `json:"sender"`
+	Issue        struct {
+		Number    int       `json:"number"`
+		User      user      `json:"user"`
+		Body      string    `json:"body"`
+		UpdatedAt time.Time `json:"updated_at"`
+	} `json:"issue"`
+	Comment struct {
+		ID        int64     `json:"id"`
+		Body      string    `json:"body"`
+		CreatedAt time.Time `json:"created_at"`
+	} `json:"comment"`
+	Changes struct {
+		Body *struct {
+			From string `json:"from"`
+		} `json:"body"`
+	} `json:"changes"`
+}
+
+type identified struct {
+	ID int64 `json:"id"`
+}
+
+type user struct {
+	Login string `json:"login"`
+	Type  string `json:"type"`
+}
+
+func (u user) isBot() bool { return u.Type == "Bot" }
+
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+func parse(body []byte) (*event, error) {
+	e := new(event)
+	return e, json.Unmarshal(body, e, lenient)
+}
+
+var usefulActions = map[string][]string{
+	"installation":              {"created", "deleted", "suspend", "unsuspend", "new_permissions_accepted"},
+	"installation_repositories": {"added", "removed"},
+	"installation_target":       {"renamed"},
+	"repository":                {"renamed", "transferred", "edited", "archived", "unarchived", "deleted"},
+	"issues":                    {"opened", "edited", "closed", "reopened", "deleted", "transferred"},
+	"issue_comment":             {"created"},
+}
+
+// MayNeedWork reports whether any delivery of this event and action does.
+func MayNeedWork(name, action string) bool { return slices.Contains(usefulActions[name], action) }
+
+func (e *event) work(name, delivery string) Work {
+	if e.Installation.ID == 0 || !MayNeedWork(name, e.Action) {
+		return Work{}
+	}
+	visit := job.Visit{Delivery: delivery, InstallationID: e.Installation.ID, RepositoryID: e.Repository.ID}
+	switch {
+	case name == "issues":
+		return e.issueWork(visit)
+	case name == "issue_comment":
+		return e.commentWork(visit)
+	case name == "repository" && e.Action != "deleted":
+		return Work{Job: visit}
+	}
+	return e.installationWork(name, delivery)
+}
+
+func (e *event) installationWork(name, delivery string) Work {
+	withdrawal := Withdrawal{
+		InstallationID: e.Installation.ID,
+		Uninstalled:    name == "installation" && e.Action == "deleted",
+		Suspended:      e.Action == "suspend",
+	}
+	if name == "repository" {
+		e.Removed = []identified{e.Repository}
+	}
+	for _, repository := range e.Removed {
+		withdrawal.RepositoryIDs = append(withdrawal.RepositoryIDs, repository.ID)
+	}
+	listing := job.Listing{Delivery: delivery, InstallationID: e.Installation.ID, Recheck: e.Action == "unsuspend"}
+	return Work{Job: listing, Withdrawal: withdrawal}
+}
+
+// issueWork lets through what happens to a bot's issue with our marker. The
+// worker knows which of those is really ours.
+func (e *event) issueWork(visit job.Visit) Work {
+	before := e.Issue.Body
+	if e.Changes.Body != nil {
+		before = e.Changes.Body.From
+	}
+	visit.Opened = e.Action == "opened"
+	marked := strings.Contains(before, comment.Marker) || strings.Contains(e.Issue.Body, comment.Marker)
+	echo := e.Sender.Login == e.Issue.User.Login && !visit.Opened
+	if !e.Issue.User.isBot() || !marked || echo {
+		return Work{}
+	}
+	if e.Action == "edited" {
+		if comment.Same(before, e.Issue.Body) {
+			return Work{}
+		}
+		visit.Edit = &job.Edit{Before: job.BoxesOf(before), After: job.BoxesOf(e.Issue.Body)}
+	}
+	visit.Issue, visit.At, visit.Sender = e.Issue.Number, e.Issue.UpdatedAt, e.person()
+	return Work{Job: visit}
+}
+
+func (e *event) commentWork(visit job.Visit) Work {
+	if e.Sender.isBot() {
+		return Work{}
+	}
+	commands := comment.Commands(e.Comment.Body)
+	if len(commands) == 0 {
+		return Work{}
+	}
+	visit.Comment, visit.At, visit.Sender = &job.Comment{ID: e.Comment.ID, Commands: commands}, e.Comment.CreatedAt, e.person()
+	return Work{Job: visit}
+}
+
+func (e *event) person() job.Person { return job.Person{Login: e.Sender.Login, Bot: e.Sender.isBot()} }
