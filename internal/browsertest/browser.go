@@ -1,0 +1,86 @@
+// Package browsertest drives Chromium for the tests of pages.
+package browsertest
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/require"
+)
+
+// Browser is one tab. Its methods take CSS selectors, wait for the element, and fail the test on an error.
+type Browser struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+// Start skips the test if there is no chromium on PATH. The browser can reach only loopback.
+func Start(t *testing.T) *Browser {
+	program, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("needs chromium")
+	}
+	ctx, stop := context.WithTimeout(context.Background(), 3*time.Minute)
+	t.Cleanup(stop)
+	ctx, stop = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(program), chromedp.NoSandbox, chromedp.WindowSize(1280, 900),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"))...)
+	t.Cleanup(stop)
+	ctx, stop = chromedp.NewContext(ctx)
+	t.Cleanup(stop)
+	require.NoError(t, chromedp.Do(ctx))
+	return &Browser{t, ctx}
+}
+
+// Run does any action of chromedp's.
+func Run[T any](b *Browser, what string, action chromedp.Action[T]) T {
+	b.t.Helper()
+	ctx, stop := context.WithTimeout(b.ctx, 45*time.Second)
+	defer stop()
+	result, err := chromedp.Run(ctx, action)
+	require.NoError(b.t, err, what)
+	return result
+}
+
+// Open loads a page.
+func (b *Browser) Open(url string) {
+	b.t.Helper()
+	Run(b, url, chromedp.Navigate(url))
+}
+
+// WaitFor waits until an element is visible.
+func (b *Browser) WaitFor(selector string) {
+	b.t.Helper()
+	Run(b, selector, chromedp.WaitVisible(chromedp.CSS(selector)))
+}
+
+// Click clicks with the mouse.
+func (b *Browser) Click(selector string) {
+	b.t.Helper()
+	Run(b, selector, chromedp.Click(chromedp.CSS(selector)))
+}
+
+// Fill sets the value of a field.
+func (b *Browser) Fill(selector, value string) {
+	b.t.Helper()
+	Run(b, selector, chromedp.SetValue(chromedp.CSS(selector), value))
+}
+
+// Text is an element's visible text.
+func (b *Browser) Text(selector string) string {
+	b.t.Helper()
+	return Run(b, selector, chromedp.Text(chromedp.CSS(selector)))
+}
+
+// Screenshot saves the whole page as NAME.png in the folder BRANCHWISE_SCREENSHOTS, if that is set.
+func (b *Browser) Screenshot(name string) {
+	b.t.Helper()
+	if folder := os.Getenv("BRANCHWISE_SCREENSHOTS"); folder != "" {
+		require.NoError(b.t, os.WriteFile(filepath.Join(folder, name+".png"), Run(b, name, chromedp.FullScreenshot(100)), 0o644))
+	}
+}
