@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/format/config"
-
 	"github.com/branchwise/branchwise/internal/mdtext"
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
@@ -20,7 +18,7 @@ func (r *reader) gap(blinding bool, format string, args ...any) {
 // noteGaps says what this copy lacks, and how to get it.
 func (r *reader) noteGaps(treesRead bool) {
 	remoteName := cmp.Or(r.refs.Remote, "origin")
-	remote := r.remoteConfig(remoteName)
+	remote := r.dir.Remotes()[remoteName]
 	git := func(format string) string {
 		return mdtext.Code("git " + strings.ReplaceAll(format, "REMOTE", shellWord(remoteName)))
 	}
@@ -62,19 +60,13 @@ func (r *reader) noteGaps(treesRead bool) {
 	}
 }
 
-func (r *reader) remoteConfig(name string) config.Options {
-	for _, remote := range r.dir.Config().Section("remote").Subsections {
-		if remote.Name == name {
-			return remote.Options
-		}
-	}
-	return nil
-}
-
 // shallowMatters is false only for a clone with all its branches, cut off well before the recent past.
 func (r *reader) shallowMatters() bool {
+	if r.BranchCount <= 1 {
+		return true
+	}
 	newest := r.Branch(r.DefaultBranch).CommittedAt
-	return r.BranchCount == 1 || slices.ContainsFunc(r.shallow, func(id string) bool {
+	return slices.ContainsFunc(r.shallow, func(id string) bool {
 		c, read := r.Commits[id]
 		return read && (newest.Sub(c.CommittedAt) < 2*snapshot.Window || r.CommitCount < otherHistory)
 	})

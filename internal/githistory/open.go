@@ -15,6 +15,7 @@ import (
 	format "github.com/go-git/go-git/v5/plumbing/format/config"
 	"github.com/go-git/go-git/v5/storage/filesystem"
 	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
+	"github.com/go-git/go-git/v5/storage/memory"
 
 	"github.com/branchwise/branchwise/internal/githistory/gitdir"
 )
@@ -37,7 +38,25 @@ func Open(path string) (*git.Repository, error) {
 	if dir.Worktree != "" {
 		worktree = osfs.New(dir.Worktree)
 	}
-	return git.Open(&storage{filesystem.NewStorage(files, cache.NewObjectLRUDefault()), dir}, worktree)
+	s := &storage{filesystem.NewStorage(files, cache.NewObjectLRUDefault()), dir}
+	if !dir.Reftable() {
+		return git.Open(s, worktree)
+	}
+	listed, err := gitdir.ReftableRefs(dir.Private)
+	if err != nil {
+		return nil, err
+	}
+	refs := memory.ReferenceStorage{}
+	for name, target := range listed {
+		refs[plumbing.ReferenceName(name)] = plumbing.NewReferenceFromStrings(name, target)
+	}
+	return git.Open(reftableStorage{s, refs}, worktree)
+}
+
+// reftableStorage has its refs in memory, since go-git cannot read them from a reftable.
+type reftableStorage struct {
+	*storage
+	memory.ReferenceStorage
 }
 
 // storage is go-git's, with objects read through gitdir.
@@ -46,8 +65,7 @@ type storage struct {
 	dir *gitdir.Dir
 }
 
-// Config leaves out what git accepts and go-git does not: extensions, of which gitdir
-// has refused those that matter, and negative refspecs.
+// Config leaves out what git accepts and go-git does not: extensions and negative refspecs.
 func (s *storage) Config() (*config.Config, error) {
 	plain := format.New()
 	for _, section := range s.dir.Config().Sections {

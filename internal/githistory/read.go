@@ -47,6 +47,9 @@ func Read(ctx context.Context, path string) (*snapshot.Snapshot, error) {
 		Name: folderName(dir.Location), DefaultBranch: refs.Default, BranchCount: len(refs.Branches), Commits: map[string]snapshot.Commit{},
 	}}
 	if refs.Default == "" {
+		if len(r.shallow) > 0 || len(refs.Tags) > 0 { // not empty: a clone of one tag, or a CI checkout
+			r.noteGaps(true)
+		}
 		return r.Snapshot, nil
 	}
 	r.graph = dir.Graph(r.noteDamage)

@@ -37,6 +37,7 @@ func shell(t testing.TB, dir, origin, script string) {
 	command.Dir = dir
 	command.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "ORIGIN=" + origin, "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=maintenance.auto", "GIT_CONFIG_VALUE_0=false", // nothing may outlive the script
 		"GIT_AUTHOR_NAME=octocat", "GIT_AUTHOR_EMAIL=octocat@example.com", "GIT_COMMITTER_NAME=octocat", "GIT_COMMITTER_EMAIL=octocat@example.com",
 	}
 	out, err := command.CombinedOutput()
@@ -107,6 +108,28 @@ func TestEveryKindOfCopyReadsAlike(t *testing.T) {
 	}
 }
 
+func TestReftable(t *testing.T) {
+	if exec.Command("git", "init", "--ref-format=reftable", t.TempDir()).Run() != nil {
+		t.Skip("reftable needs git 2.45")
+	}
+	origin, dir := hosted(t, workflow.GitFlow), t.TempDir()
+	shell(t, dir, origin, "git clone -q --ref-format=reftable $ORIGIN app; git -C app worktree add -q ../other -b topic; "+
+		"git clone -q --bare --ref-format=reftable $ORIGIN app.git; git init -q --ref-format=reftable empty")
+	assert.Empty(t, read(t, filepath.Join(dir, "empty")).DefaultBranch)
+	for path, branch := range map[string]string{"app": "main", "other": "topic", "app.git": "main"} {
+		assert.Equal(t, read(t, origin), read(t, filepath.Join(dir, path)))
+		repository, err := githistory.Open(filepath.Join(dir, path))
+		require.NoError(t, err)
+		head, err := repository.Head()
+		require.NoError(t, err)
+		assert.Equal(t, branch, head.Name().Short())
+	}
+
+	t.Setenv("PATH", "")
+	_, err := githistory.Read(t.Context(), filepath.Join(dir, "app"))
+	assert.ErrorContains(t, err, "needs the git program")
+}
+
 func TestTheCommandInAGapClosesIt(t *testing.T) {
 	origin := hosted(t, workflow.GitFlow)
 	shell(t, origin, "", "git config uploadpack.allowFilter true")
@@ -137,6 +160,17 @@ func TestTheCommandInAGapClosesIt(t *testing.T) {
 			}
 			assert.Equal(t, want, read(t, dir))
 		})
+	}
+}
+
+func TestACloneOfOneTagIsNotEmpty(t *testing.T) {
+	origin := hosted(t, workflow.GitFlow)
+	for _, flags := range []string{"--depth 1", "--single-branch"} {
+		dir := t.TempDir()
+		shell(t, dir, origin, "git clone -q -b v1.1.0 "+flags+" file://$ORIGIN .")
+		s := read(t, dir)
+		require.NotEmpty(t, s.Gaps, flags)
+		assert.True(t, s.Gaps[0].Blinding, flags)
 	}
 }
 
@@ -190,9 +224,8 @@ func TestClearErrors(t *testing.T) {
 	assert.ErrorIs(t, err, context.Canceled)
 
 	for script, want := range map[string]string{
-		"git clone -q $ORIGIN a; git -C a worktree add -q ../app; rm -rf a":                 "which is gone",
-		"git clone -q --bare $ORIGIN a; git clone -q --shared a app; rm -rf a":              `cannot read the branch "main"`,
-		"git init -q app; printf '[extensions]\nrefStorage = reftable\n' >>app/.git/config": "--ref-format=files",
+		"git clone -q $ORIGIN a; git -C a worktree add -q ../app; rm -rf a":    "which is gone",
+		"git clone -q --bare $ORIGIN a; git clone -q --shared a app; rm -rf a": `cannot read the branch "main"`,
 	} {
 		dir := t.TempDir()
 		shell(t, dir, origin, script)
@@ -225,7 +258,7 @@ func TestHugeRepositoryIsReadInPart(t *testing.T) {
 	assert.Greater(t, s.Branch("develop").Distance.Ahead, 300)
 	assert.Equal(t, "v1.11.0", s.Tags[0].Name, "a release is found behind other tags")
 	require.Len(t, s.Gaps, 1)
-	assert.Contains(t, s.Gaps[0].Note, "Only 303 of the 1003 branches")
+	assert.Contains(t, s.Gaps[0].Note, "Only 503 of the 1003 branches")
 }
 
 func BenchmarkRead(b *testing.B) {

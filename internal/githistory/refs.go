@@ -11,9 +11,9 @@ import (
 
 // A ref's date costs a read of its commit, so of thousands only the likeliest are listed.
 const (
-	maxLongLived = 300
-	maxTopics    = 300
-	maxTags      = 200
+	maxVersions = 300
+	maxTopics   = 500
+	maxTags     = 200
 )
 
 func (r *reader) listBranches() {
@@ -28,7 +28,7 @@ func (r *reader) listBranches() {
 			topics = append(topics, name)
 		}
 	}
-	for _, name := range slices.Concat(named, highest(versions, maxLongLived), spread(topics, maxTopics)) {
+	for _, name := range slices.Concat(named, highest(versions, maxVersions), spread(topics, maxTopics)) {
 		if c := r.graph(r.refs.Branches[name]); c != nil {
 			r.Branches = append(r.Branches, snapshot.Branch{Name: name, Tip: c.ID, CommittedAt: c.CommittedAt})
 		}

@@ -50,7 +50,7 @@ var (
 		"dependabot/", "renovate/", "gh-readonly-queue/", "gh-pages", "release-please", "changeset-release/", "backport", "cherry-pick",
 		"mergify/", "snyk-", "greenkeeper/", "depfu/", "pre-commit-ci", "revert-", "l10n_", "weblate", "whitesource", "imgbot", "automated", "update/",
 	}
-	topicWords = []string{"feature", "features", "feat", "fix", "fixes", "bugfix", "bug", "chore", "docs", "doc", "bump", "update", "upgrade", "prepare", "prep", "issue", "pr", "wip", "revert", "refactor", "ci", "test", "add"}
+	topicWords = []string{"feature", "features", "feat", "fix", "fixes", "bugfix", "bug", "chore", "docs", "doc", "bump", "update", "upgrade", "prepare", "prep", "issue", "pr", "wip", "revert", "refactor", "ci", "test", "add", "changelog"}
 	// lineWords stand beside a number in the name of a release line.
 	lineWords = []string{
 		"release", "releases", "rel", "stable", "maintenance", "maint", "support", "hotfix", "lts", "ltm", "series", "branch", "version",
@@ -75,6 +75,9 @@ func KindOf(branch string) Kind {
 	if kind, ok := kindByName[name]; ok {
 		return kind
 	}
+	if slices.Contains([]string{"qa", "uat", "staging", "stage"}, strings.TrimRight(name, "123456789")) {
+		return Environment // qa2
+	}
 	if slices.ContainsFunc(automationPrefixes, func(p string) bool { return strings.HasPrefix(name, p) }) {
 		return Automation
 	}
@@ -98,17 +101,24 @@ func isVersion(name string) bool {
 	if !strings.ContainsFunc(name, unicode.IsDigit) {
 		return false
 	}
-	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
-	others := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return slices.Contains(lineWords, w) })
+	var words []string
+	product := ""
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if !slices.Contains(lineWords, word) {
+			if product != "" || slices.Contains(topicWords, word) {
+				return false
+			}
+			product = word
+		}
+		words = append(words, word)
+	}
 	dotted := strings.Contains(name, ".")
 	switch {
 	case len(words) == 0:
 		return dotted || len(name) <= 2 // 16.0, but not the ticket 1234
-	case len(others) == 0:
+	case product == "":
 		// patch-1 and dev97 are topics.
 		return dotted || !slices.Contains([]string{"patch", "dev", "hotfix", "branch"}, words[0]) || len(words) > 1
-	case len(others) > 1 || slices.Contains(topicWords, others[0]):
-		return false
 	}
 	// One other word can be the product's name: release/vault-1.21.x, tokio-1.51.x, flatpak-1.18.
 	return slices.Contains(releaseWords, words[0]) || dotted && !strings.Contains(name, "/")

@@ -8,8 +8,8 @@ import "time"
 // nil, zero or named in Gaps: it is unknown, not false.
 type Snapshot struct {
 	Name          string // owner/name, or the folder's name; for display only
-	DefaultBranch string // empty for a repository with no commits
-	CommitCount   int    // on the default branch; a lower bound once it is large
+	DefaultBranch string // empty for a repository with no commits, unless a Gap says otherwise
+	CommitCount   int    // on the default branch; a lower bound from 100 on, or under a Blinding gap
 	Fork          *bool
 	CreatedAt     time.Time // when the hosted repository was made
 

@@ -49,9 +49,6 @@ func Open(path string) (*Dir, error) {
 	if err := config.NewDecoder(bytes.NewReader(text)).Decode(d.config); err != nil {
 		return nil, fmt.Errorf("read %s: %w", configPath, err)
 	}
-	if format := d.config.Section("extensions").Option("refStorage"); format != "" && format != "files" {
-		return nil, fmt.Errorf("%s keeps its refs in the %s format, which Branchwise cannot read: use a copy made by `git clone --ref-format=files`", path, format)
-	}
 	hashSize := 20
 	if d.SHA256() {
 		hashSize = 32
@@ -64,7 +61,26 @@ func Open(path string) (*Dir, error) {
 func (d *Dir) Config() *config.Config { return d.config }
 
 // SHA256 reports whether object ids are SHA-256 hashes.
-func (d *Dir) SHA256() bool { return d.config.Section("extensions").Option("objectFormat") == "sha256" }
+func (d *Dir) SHA256() bool { return d.option("extensions", "objectFormat") == "sha256" }
+
+// option reads a setting. config.Section alone would add a section that is absent.
+func (d *Dir) option(section, key string) string {
+	if !d.config.HasSection(section) {
+		return ""
+	}
+	return d.config.Section(section).Option(key)
+}
+
+// Remotes gives the settings of each remote.
+func (d *Dir) Remotes() map[string]config.Options {
+	remotes := map[string]config.Options{}
+	if d.config.HasSection("remote") {
+		for _, remote := range d.config.Section("remote").Subsections {
+			remotes[remote.Name] = remote.Options
+		}
+	}
+	return remotes
+}
 
 // Shallow lists the commits whose parents a shallow clone left out.
 func (d *Dir) Shallow() []string {

@@ -36,16 +36,16 @@ func (d *Dir) Refs() (Refs, error) {
 	}
 	refs := Refs{Tags: under(all, "refs/tags/"), Peeled: peeled}
 	remotes := map[string]map[string]string{}
-	for _, remote := range d.config.Section("remote").Subsections {
-		if branches := under(all, "refs/remotes/"+remote.Name+"/"); len(branches) > 0 {
-			remotes[remote.Name] = branches
+	for name := range d.Remotes() {
+		if branches := under(all, "refs/remotes/"+name+"/"); len(branches) > 0 {
+			remotes[name] = branches
 		}
 	}
-	checkedOut := strings.TrimPrefix(readText(filepath.Join(d.Common, "HEAD")), symbolic+"refs/heads/")
+	checkedOut := strings.TrimPrefix(all["HEAD"], symbolic+"refs/heads/")
 	named := ""
 	if len(remotes) == 0 {
 		refs.Branches = under(all, "refs/heads/")
-		if d.config.Section("core").Option("bare") == "true" || d.Worktree == "" {
+		if d.option("core", "bare") == "true" || d.Worktree == "" {
 			named = checkedOut
 		}
 	} else {
@@ -64,9 +64,10 @@ func (d *Dir) Refs() (Refs, error) {
 // chooseRemote finds the project's own remote: the one set by `gh repo set-default`,
 // else upstream if origin is merely a contributor's fork of it, else origin.
 func (d *Dir) chooseRemote(remotes map[string]map[string]string) string {
-	for _, remote := range d.config.Section("remote").Subsections {
-		if remote.Option("gh-resolved") == "base" && remotes[remote.Name] != nil {
-			return remote.Name
+	settings := d.Remotes()
+	for _, name := range slices.Sorted(maps.Keys(remotes)) {
+		if settings[name].Get("gh-resolved") == "base" {
+			return name
 		}
 	}
 	if origin, upstream := remotes["origin"], remotes["upstream"]; origin != nil && upstream != nil {
@@ -103,11 +104,16 @@ func under(all map[string]string, prefix string) map[string]string {
 }
 
 func (d *Dir) readRefs() (all, peeled map[string]string, err error) {
+	if d.Reftable() {
+		all, err = ReftableRefs(d.Common)
+		return all, nil, err
+	}
 	packed, err := os.ReadFile(filepath.Join(d.Common, "packed-refs"))
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return nil, nil, err
 	}
 	all, peeled = make(map[string]string, len(packed)/64), map[string]string{}
+	all["HEAD"] = readText(filepath.Join(d.Common, "HEAD"))
 	previous := ""
 	for line := range strings.Lines(string(packed)) {
 		id, ref, _ := strings.Cut(strings.TrimSpace(line), " ")

@@ -7,23 +7,28 @@ import (
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
+// The executor reads a field several times faster than it calls a method.
 type commit struct {
 	git *gitdata.Repo
 	of  *gitdata.Commit
+
+	Oid                         objectID
+	Message                     string
+	Author, Committer           *gitActor
+	AuthoredDate, CommittedDate dateTime
 }
 
-type gitActor struct{ of snapshot.Person }
+type gitActor struct{ Name, Email *string }
 
-func (a *gitActor) Name() *string  { return &a.of.Name }
-func (a *gitActor) Email() *string { return &a.of.Email }
+func newCommit(git *gitdata.Repo, c *gitdata.Commit) *commit {
+	return &commit{
+		git: git, of: c, Oid: objectID(c.ID), Message: c.Message,
+		Author: &gitActor{&c.Author.Name, &c.Author.Email}, Committer: &gitActor{&c.Committer.Name, &c.Committer.Email},
+		AuthoredDate: dateTime{c.AuthoredAt}, CommittedDate: dateTime{c.CommittedAt},
+	}
+}
 
-func (c *commit) Oid() objectID           { return objectID(c.of.ID) }
-func (c *commit) Message() string         { return c.of.Message }
-func (c *commit) Author() *gitActor       { return &gitActor{c.of.Author} }
-func (c *commit) Committer() *gitActor    { return &gitActor{c.of.Committer} }
-func (c *commit) AuthoredDate() dateTime  { return dateTime{c.of.AuthoredAt} }
-func (c *commit) CommittedDate() dateTime { return dateTime{c.of.CommittedAt} }
-func (c *commit) Tree() *tree             { return &tree{objectID(c.of.Tree), place{c.git, c.of.ID, ""}} }
+func (c *commit) Tree() *tree { return &tree{objectID(c.of.Tree), place{c.git, c.of.ID, ""}} }
 
 func (c *commit) Parents(args Paging) *connection[commit] {
 	return paginate(args, len(c.of.Parents), func(i int) *commit {
@@ -31,7 +36,7 @@ func (c *commit) Parents(args Paging) *connection[commit] {
 		if parent == nil { // cut off by a shallow clone
 			parent = &gitdata.Commit{Commit: snapshot.Commit{ID: c.of.Parents[i]}}
 		}
-		return &commit{c.git, parent}
+		return newCommit(c.git, parent)
 	})
 }
 
@@ -40,12 +45,12 @@ func (c *commit) AssociatedPullRequests(args Paging) *connection[pullRequest] {
 	if p := c.git.PullOf(c.of.ID); p != nil {
 		pulls = append(pulls, p)
 	}
-	return paginate(args, len(pulls), func(i int) *pullRequest { return &pullRequest{c.git, pulls[i]} })
+	return paginate(args, len(pulls), func(i int) *pullRequest { return newPullRequest(c.git, pulls[i]) })
 }
 
 // history walks only as far as its page, unless it is asked for the total.
 type history struct {
-	*connection[commit]
+	connection[commit]
 	all iter.Seq[*gitdata.Commit]
 }
 
@@ -72,8 +77,8 @@ func (c *commit) History(args struct {
 			break
 		}
 	}
-	page := paginate(Paging{After: args.After, First: args.First}, len(walked), func(i int) *commit { return &commit{c.git, walked[i]} })
-	return &history{page, all}
+	page := paginate(Paging{After: args.After, First: args.First}, len(walked), func(i int) *commit { return newCommit(c.git, walked[i]) })
+	return &history{*page, all}
 }
 
 func (h *history) TotalCount() (count int32) {

@@ -39,7 +39,7 @@ func objectAt(git *gitdata.Repo, sha string) *gitObject {
 	case c.ID != sha:
 		return &gitObject{id: objectID(sha), tag: &tag{objectID(sha), objectAt(git, c.ID)}}
 	}
-	return &gitObject{id: objectID(sha), commit: &commit{git, c}}
+	return &gitObject{id: objectID(sha), commit: newCommit(git, c)}
 }
 
 // Object takes an id, a revision, or "revision:path".
@@ -60,7 +60,7 @@ func (r *repository) Object(args struct {
 	case !hasPath:
 		return objectAt(git, c.ID)
 	}
-	root := (&commit{git, c}).Tree()
+	root := newCommit(git, c).Tree()
 	found := &gitObject{id: root.Oid, tree: root}
 	for name := range strings.FieldsFuncSeq(file, func(r rune) bool { return r == '/' }) {
 		if found = found.child(name); found == nil {

@@ -29,35 +29,36 @@ func (r *repository) PullRequests(args struct {
 	if by.Direction == "ASC" {
 		slices.Reverse(pulls)
 	}
-	return paginate(args.Paging, len(pulls), func(i int) *pullRequest { return &pullRequest{r.of.Git, pulls[i]} })
+	return paginate(args.Paging, len(pulls), func(i int) *pullRequest { return newPullRequest(r.of.Git, pulls[i]) })
 }
 
 type pullRequest struct {
 	git *gitdata.Repo
 	of  *gitdata.Pull
+
+	Number                          int32
+	Title, BaseRefName, HeadRefName string
+	IsCrossRepository, Merged       bool
+	CreatedAt, UpdatedAt            dateTime
+	MergedAt                        *dateTime
+	Author                          *actor // null for a deleted account
 }
 
-func (p *pullRequest) Number() int32           { return int32(p.of.Number) }
-func (p *pullRequest) Title() string           { return p.of.Title }
-func (p *pullRequest) BaseRefName() string     { return p.of.Base }
-func (p *pullRequest) HeadRefName() string     { return p.of.Head }
-func (p *pullRequest) IsCrossRepository() bool { return p.of.Fork }
-func (p *pullRequest) Merged() bool            { return true }
-func (p *pullRequest) MergedAt() *dateTime     { return &dateTime{p.of.MergedAt} }
-func (p *pullRequest) CreatedAt() dateTime     { return dateTime{p.of.CreatedAt} }
-func (p *pullRequest) UpdatedAt() dateTime     { return dateTime{p.of.UpdatedAt} }
-
-// Author is null for a deleted account.
-func (p *pullRequest) Author() *actor {
-	if p.of.Author == "" {
-		return nil
+func newPullRequest(git *gitdata.Repo, of *gitdata.Pull) *pullRequest {
+	p := &pullRequest{
+		git: git, of: of, Number: int32(of.Number), Title: of.Title, BaseRefName: of.Base, HeadRefName: of.Head,
+		IsCrossRepository: of.Fork, Merged: true,
+		CreatedAt: dateTime{of.CreatedAt}, UpdatedAt: dateTime{of.UpdatedAt}, MergedAt: &dateTime{of.MergedAt},
 	}
-	return &actor{p.of.Author, strings.HasSuffix(p.of.Author, "[bot]")}
+	if of.Author != "" {
+		p.Author = &actor{of.Author, strings.HasSuffix(of.Author, "[bot]")}
+	}
+	return p
 }
 
 func (p *pullRequest) MergeCommit() *commit {
 	if c := p.git.Lookup(p.of.MergeCommit); c != nil {
-		return &commit{p.git, c}
+		return newCommit(p.git, c)
 	}
 	return nil
 }
@@ -69,9 +70,9 @@ type pullCommit struct{ Commit *commit }
 func (p *pullRequest) Commits(args Paging) *connection[pullCommit] {
 	return paginate(args, p.of.Commits, func(i int) *pullCommit {
 		author := snapshot.Person{Name: p.of.Author}
-		return &pullCommit{&commit{p.git, &gitdata.Commit{Commit: snapshot.Commit{
+		return &pullCommit{newCommit(p.git, &gitdata.Commit{Commit: snapshot.Commit{
 			ID:     fmt.Sprintf("%x", sha1.Sum(fmt.Appendf(nil, "%d/%d", p.of.Number, i))),
 			Author: author, Committer: author, AuthoredAt: p.of.FirstCommitAt, CommittedAt: p.of.FirstCommitAt,
-		}}}}
+		}})}
 	})
 }

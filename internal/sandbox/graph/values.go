@@ -56,7 +56,7 @@ type pageInfo struct {
 }
 
 type connection[Node any] struct {
-	nodes      []*Node
+	Nodes      *[]*Node
 	start, end int
 	total      int
 }
@@ -69,19 +69,18 @@ func paginate[Node any](args Paging, total int, node func(i int) *Node) *connect
 	} else if args.Last != nil {
 		start = max(start, end-int(*args.Last))
 	}
-	c := &connection[Node]{start: start, end: end, total: total}
+	c := &connection[Node]{start: start, end: end, total: total, Nodes: &[]*Node{}}
 	for i := start; i < end; i++ {
-		c.nodes = append(c.nodes, node(i))
+		*c.Nodes = append(*c.Nodes, node(i))
 	}
 	return c
 }
 
-func (c *connection[Node]) Nodes() *[]*Node   { return &c.nodes }
 func (c *connection[Node]) TotalCount() int32 { return int32(c.total) }
 
 func (c *connection[Node]) PageInfo() pageInfo {
 	info := pageInfo{HasNextPage: c.end < c.total, HasPreviousPage: c.start > 0}
-	if len(c.nodes) > 0 {
+	if c.start < c.end {
 		info.StartCursor, info.EndCursor = cursor(c.start), cursor(c.end-1)
 	}
 	return info
