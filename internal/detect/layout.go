@@ -3,6 +3,7 @@ package detect
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -84,6 +85,8 @@ func (l *layout) place(side history.Side) {
 		add(&l.versions, side, alive(side.Idle, 60*day))
 	case feedsWork:
 		add(&l.deployed, side, alive(side.Idle, 45*day)/4)
+	case side.Releases >= 2:
+		add(&l.production, side, alive(side.Idle, 90*day)*releasing(side))
 	default:
 		add(&l.deployed, side, alive(side.Idle, 45*day))
 	}
@@ -104,13 +107,20 @@ func receiving(side history.Side) float64 {
 	return 0.5
 }
 
+var maintenanceName = regexp.MustCompile(`(?i)stable|maint|support|release|lts|\.x$`)
+
 // upkeep is how surely a versioned branch is a maintained line.
 func upkeep(line history.Line) float64 {
 	// A branch named for one release is a line only if it has outlived that release.
 	if !line.Series && (line.Contained || line.Releases < 2) {
 		return 0
 	}
-	return alive(line.Idle, 60*day) * saturating(line.Own+2*line.Releases, 4)
+	// A bare number may as well name an experiment or a snapshot, and takes more commits to convince.
+	convincing := 4
+	if maintenanceName.MatchString(line.Name) {
+		convincing = 2
+	}
+	return alive(line.Idle, 60*day) * saturating(line.Own+2*line.Releases, convincing)
 }
 
 // saturating rises from 0 towards 1, and is a half at half.

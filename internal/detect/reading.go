@@ -135,8 +135,8 @@ func (r *Reading) addProduction(l *layout) {
 	c.ProductionBranch = production.Name
 	r.Flow = append(r.Flow, promotion(c.WorkBranch, production))
 	var hotfixes convention.Tally
-	for _, branch := range l.HotfixBases() {
-		hotfixes.Add(branch == production.Name)
+	for _, hotfix := range l.Hotfixes() {
+		hotfixes.Add(hotfix.To == production.Name)
 	}
 	if hotfixes.Count >= 2 && hotfixes.Share() >= 0.8 {
 		c.HotfixBase = production.Name

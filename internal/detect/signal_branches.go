@@ -128,18 +128,20 @@ func maintainedVersions(l *layout) finding {
 }
 
 func branchPerVersion(l *layout) finding {
-	var series []string
-	freshest := 0.0
+	families, freshness := map[string][]string{}, map[string]float64{}
 	if history.RoleOf(l.Work) == history.Versioned {
-		series = append(series, l.Work)
+		families[history.FamilyOf(l.Work)] = []string{l.Work}
 	}
+	best := absent
 	for _, line := range l.Lines {
-		if line.Series {
-			series, freshest = append(series, line.Name), max(freshest, alive(line.Idle, 120*day))
+		if !line.Series {
+			continue
+		}
+		family := history.FamilyOf(line.Name)
+		families[family], freshness[family] = append(families[family], line.Name), max(freshness[family], alive(line.Idle, 120*day))
+		if value := freshness[family] * saturating(len(families[family])-1, 2); value > best.value {
+			best = found(value, "Release series have branches of their own: %s", codeList(families[family]))
 		}
 	}
-	if len(series) < 2 {
-		return absent
-	}
-	return found(freshest*saturating(len(series)-1, 2), "Each release series has its own branch: %s", codeList(series))
+	return best
 }

@@ -26,12 +26,16 @@ func (l *layout) routed(route history.Route) int {
 	return countIf(l.recent, func(c history.Change) bool { return c.Route == route })
 }
 
-// share is a finding on n of the recent changes. Two imagined others keep a few from saying much.
+// Imagined changes, split about where the labels turn from one workflow to the other, keep a few real ones from saying much.
+const imaginedPulls, imaginedPushes = 3.5, 2.5
+
+// share is a finding on n of the recent changes, which weigh as much as weight.
 func (l *layout) share(n int, weight float64, did string) finding {
+	f := found(l.alone()*weight/(float64(len(l.recent))+imaginedPulls+imaginedPushes), "%s %s", ofLast(n, len(l.recent), "change"), did)
 	if n == 0 {
-		return absent
+		f.sentence = ""
 	}
-	return found(l.alone()*weight/float64(len(l.recent)+2), "%s %s", ofLast(n, len(l.recent), "change"), did)
+	return f
 }
 
 func pullRequests(l *layout) finding {
@@ -40,16 +44,30 @@ func pullRequests(l *layout) finding {
 	if merges > 0 {
 		did = "arrived by pull request or merged branch"
 	}
-	return l.share(pulls+merges, float64(pulls+merges), did)
+	return l.share(pulls+merges, float64(pulls+merges)+imaginedPulls, did)
+}
+
+// replayedAsPushes is the part of the replayed commits that is taken for direct pushes. GitHub shows a pull request
+// rebased by hand as closed, so even there some are not; and in a clone, someone working alone rebases to tidy up.
+func (l *layout) replayedAsPushes() float64 {
+	made, most := map[string]int{}, 0
+	for _, change := range l.recent {
+		made[change.Author]++
+		most = max(most, made[change.Author])
+	}
+	if l.Snapshot.PullsRead || 4*most >= 3*len(l.recent) {
+		return 0.5
+	}
+	return 0
 }
 
 func directPushes(l *layout) finding {
-	pushed, replayed := l.routed(history.Pushed), 0
+	pushed, replayed := l.routed(history.Pushed), l.routed(history.Replayed)
+	weight := float64(pushed) + float64(replayed)*l.replayedAsPushes() + imaginedPushes
 	if l.Snapshot.PullsRead {
-		replayed = l.routed(history.Replayed)
+		pushed += replayed
 	}
-	// A replayed commit may be a pull request that was rebased by hand, which GitHub shows as closed.
-	return l.share(pushed+replayed, float64(pushed)+float64(replayed)/2, "went straight to "+code(l.Work))
+	return l.share(pushed, weight, "went straight to "+code(l.Work))
 }
 
 func rebasedCommits(l *layout) finding {
@@ -57,7 +75,7 @@ func rebasedCommits(l *layout) finding {
 		return absent
 	}
 	n := l.routed(history.Replayed)
-	return l.share(n, float64(n), plural(n, "was", "were")+" rebased onto "+code(l.Work)+", as when pull requests are merged by rebase")
+	return l.share(n, float64(n)*(1-l.replayedAsPushes()), plural(n, "was", "were")+" rebased onto "+code(l.Work)+", as when pull requests are merged by rebase")
 }
 
 func reviewedElsewhere(l *layout) finding {

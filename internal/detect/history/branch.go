@@ -16,7 +16,7 @@ type branch struct {
 	spine   []snapshot.Commit
 	onSpine map[string]bool
 	holds   map[string]bool
-	// numbersPulls means that most of its latest commits end in a number, as those of a merging tool do.
+	// numbersPulls means that nearly all of its latest commits end in a number, as those of a merging tool do.
 	numbersPulls bool
 }
 
@@ -48,7 +48,7 @@ func longLived(s *snapshot.Snapshot) []*branch {
 	for _, b := range branches {
 		b.traceSpine(s, branches)
 		latest := b.spine[:min(30, len(b.spine))]
-		b.numbersPulls = 2*len(slices.DeleteFunc(slices.Clone(latest), namesPull)) < len(latest)
+		b.numbersPulls = 5*len(slices.DeleteFunc(slices.Clone(latest), namesPull)) < len(latest)
 	}
 	return branches
 }

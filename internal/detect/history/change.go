@@ -213,7 +213,7 @@ func (h *History) changeOfCommit(commit snapshot.Commit, b *branch) Change {
 	case namesPull(commit) && commit.Committer.Name == "GitHub":
 		change.Route, change.Method = PullRequest, Squash
 	// From anyone else the number may be an issue's, unless a tool's merges are the rule here.
-	case namesPull(commit) && b.numbersPulls:
+	case namesPull(commit) && b.numbersPulls && !commit.ViaRead:
 		change.Route = PullRequest
 	case commit.CommittedAt.Sub(commit.AuthoredAt) > time.Minute || commit.Author.Name != commit.Committer.Name && commit.Committer.Name != "GitHub":
 		change.Route = Replayed

@@ -55,3 +55,6 @@ func versionIn(name string) (version []int) {
 }
 
 func compareVersions(a, b string) int { return slices.Compare(versionIn(a), versionIn(b)) }
+
+// FamilyOf is a versioned name without its numbers: "release-N.N".
+func FamilyOf(name string) string { return digits.ReplaceAllString(name, "N") }

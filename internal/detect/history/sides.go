@@ -104,13 +104,14 @@ func (h *History) describeSide(b, work *branch) Side {
 
 func (h *History) describeLine(b, work *branch) Line {
 	line := Line{Name: b.Name, Idle: h.Age(b.CommittedAt), Series: len(versionIn(b.Name)) < 3, Contained: h.contains(work, b)}
-	// The work branch may not have been read back to where the line left it.
 	own, ahead := map[string]bool{}, math.MaxInt
-	if d := b.Distance; work.Name == h.Snapshot.DefaultBranch && d != nil && !d.AtLeast && d.Ahead > 0 && !h.mergedBack(b) {
+	if d := b.Distance; work.Name == h.Snapshot.DefaultBranch && d != nil && !d.AtLeast {
 		ahead = d.Ahead
 	}
 	for _, commit := range b.spine {
-		if work.onSpine[commit.ID] || h.Age(commit.CommittedAt) > 365*Day || len(own) == ahead {
+		// Where the work branch was not read, only the distance tells where the line left it.
+		beyondFork := commit.CommittedAt.Before(work.readSince()) && len(own) >= ahead
+		if work.onSpine[commit.ID] || beyondFork || h.Age(commit.CommittedAt) > 365*Day {
 			break
 		}
 		own[commit.ID] = true
@@ -126,8 +127,4 @@ func (h *History) describeLine(b, work *branch) Line {
 
 func (h *History) contains(work, b *branch) bool {
 	return work.holds[b.Tip] || work.Name == h.Snapshot.DefaultBranch && b.Distance != nil && b.Distance.Ahead == 0 && !b.Distance.AtLeast
-}
-
-func (h *History) mergedBack(b *branch) bool {
-	return slices.ContainsFunc(h.Transfers, func(t Transfer) bool { return t.From == b.Name })
 }

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -39,7 +38,7 @@ func (h *History) findWork(weights map[string]float64) string {
 		case isDefault && b.role != Mainline && b.role < Stable:
 			weight *= 5 // someone made it the default on purpose
 		case b.role == Integration:
-			weight *= 1.5
+			weight *= 1.5 * Fade(h.lagOf(b)-30*Day, 45*Day)
 		case isDefault:
 		case b.role < Versioned:
 			weight /= 2
@@ -54,6 +53,14 @@ func (h *History) findWork(weights map[string]float64) string {
 		return h.Snapshot.Branches[0].Name
 	}
 	return work
+}
+
+// lagOf is how long the default branch has gone on since b last moved, be it only with bots' work.
+func (h *History) lagOf(b *branch) time.Duration {
+	if main := h.branch(h.Snapshot.DefaultBranch); main != nil {
+		return main.CommittedAt.Sub(b.CommittedAt)
+	}
+	return 0
 }
 
 // creditShared gives the work branch the changes that it shares with another.
@@ -104,13 +111,14 @@ func (h *History) Everyday() []Change {
 	return latest
 }
 
-// HotfixBases lists, for each hotfix branch of the last year, the branch that it was first merged into.
-func (h *History) HotfixBases() []string {
-	first := map[string]string{}
-	for _, transfer := range h.Transfers {
-		if strings.HasPrefix(strings.ToLower(transfer.From), "hotfix") && h.Age(transfer.At) <= 365*Day {
-			first[transfer.From] = transfer.To
+// Hotfixes lists the first merge of each hotfix branch of the last year.
+func (h *History) Hotfixes() []Transfer {
+	var first []Transfer
+	for _, transfer := range slices.Backward(h.Transfers) {
+		if strings.HasPrefix(strings.ToLower(transfer.From), "hotfix") && h.Age(transfer.At) <= 365*Day &&
+			!slices.ContainsFunc(first, func(t Transfer) bool { return t.From == transfer.From }) {
+			first = append(first, transfer)
 		}
 	}
-	return slices.Sorted(maps.Values(first))
+	return first
 }

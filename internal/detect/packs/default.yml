@@ -12,31 +12,31 @@ penalties:
   migration: 0.2
 workflows:
   gitflow:
-    base: -0.17
+    base: 0.06
     weights:
-      long_topics: 1.51
-      production_branch: 7.87
-      tagged_production: 0.84
+      long_topics: 0.95
+      production_branch: 5.19
+      tagged_production: 0.79
   github-flow:
-    base: 1.01
+    base: 0.59
     weights:
-      pull_requests: 6.0
-      rebased_commits: 3.43
-      single_branch: 3.06
+      pull_requests: 5.59
+      rebased_commits: 4.39
+      single_branch: 1.74
   gitlab-flow:
-    base: -1.69
+    base: -0.97
     weights:
-      deployment_branch: 8.67
-      production_branch: 3.57
-      staging_branches: 7.35
+      deployment_branch: 5.75
+      production_branch: 2.38
+      staging_branches: 5.04
   release-branches:
-    base: 0.77
+    base: 0.25
     weights:
-      branch_per_version: 3.26
-      maintained_versions: 3.58
+      branch_per_version: 2.17
+      maintained_versions: 2.92
   trunk-based:
-    base: 0.09
+    base: 0.07
     weights:
-      direct_pushes: 8.82
-      reviewed_elsewhere: 4.08
-      single_branch: 3.87
+      direct_pushes: 4.74
+      reviewed_elsewhere: 2.59
+      single_branch: 3.22

@@ -1,0 +1,129 @@
+// Package replay winds a history back, to test detection against what happened next.
+package replay
+
+import (
+	"context"
+	"iter"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/branchwise/branchwise/internal/audit"
+	"github.com/branchwise/branchwise/internal/audit/source"
+	"github.com/branchwise/branchwise/internal/detect"
+	"github.com/branchwise/branchwise/internal/detect/convention"
+	"github.com/branchwise/branchwise/internal/detect/history"
+	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
+)
+
+// Weeks yields a history as it stood each week of its last six months, except where nothing was pushed.
+func Weeks(git *gitdata.Repo) iter.Seq[*gitdata.Repo] {
+	const weeks, week = 26, 7 * history.Day
+	return func(yield func(*gitdata.Repo) bool) {
+		var tips map[string]string
+		for ago := weeks; ago >= 0; ago-- {
+			then := git.Until(git.PushedAt().Add(-time.Duration(ago) * week))
+			if _, born := then.Branch(then.DefaultBranch()); !born || maps.Equal(tips, then.Branches()) {
+				continue
+			}
+			if tips = then.Branches(); !yield(then) {
+				return
+			}
+		}
+	}
+}
+
+// Drifts confirms the first detection with enough history, and says whether any later week would raise drift.
+func Drifts(ctx context.Context, pack *detect.Pack, repo string, git *gitdata.Repo) (bool, error) {
+	confirmed := detect.Result{Fresh: true}
+	for then := range Weeks(git) {
+		read, err := source.Serve(ctx, repo, then)
+		if err != nil {
+			return false, err
+		}
+		if now := pack.Detect(read); confirmed.Fresh {
+			confirmed = now
+		} else if detect.Drifted(confirmed, now) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// Conventions derives a repository's conventions with its last 20 pull requests hidden, and counts how
+// often people's pull requests among those, or the tags made since, followed each one that was stated.
+func Conventions(ctx context.Context, pack *detect.Pack, repo string, git *gitdata.Repo) (map[string]audit.Rate, error) {
+	const hidden = 20
+	pulls := slices.SortedFunc(slices.Values(git.Pulls()), func(a, b *gitdata.Pull) int { return b.MergedAt.Compare(a.MergedAt) })
+	if len(pulls) <= hidden {
+		return nil, nil
+	}
+	cut := pulls[hidden-1].MergedAt.Add(-time.Second)
+	before, err := source.Serve(ctx, repo, git.Until(cut))
+	if err != nil {
+		return nil, err
+	}
+	after, err := source.Serve(ctx, repo, git)
+	if err != nil {
+		return nil, err
+	}
+	result := pack.Detect(before)
+	if result.Fresh {
+		return nil, nil
+	}
+	// A merge method is held to the recorded one, not to what the detector infers.
+	methods := map[int64]string{}
+	for _, pull := range pulls[:hidden] {
+		methods[pull.MergedAt.Unix()] = pull.Method
+	}
+	return followed(result, history.Of(after), cut, methods), nil
+}
+
+func followed(result detect.Result, h *history.History, since time.Time, methods map[int64]string) map[string]audit.Rate {
+	c := result.Conventions
+	var everyday, onWork []history.Change
+	for _, change := range h.Changes {
+		method, hidden := methods[change.At.Unix()]
+		if change.Method = method; !hidden || change.Route != history.PullRequest {
+			continue
+		}
+		// Backports and pull requests stacked on a topic branch have other bases by design.
+		if role := history.RoleOf(change.Branch); change.Branch == c.WorkBranch || role != history.Topic && role != history.Versioned {
+			everyday = append(everyday, change)
+		}
+		if change.Branch == c.WorkBranch {
+			onWork = append(onWork, change)
+		}
+	}
+	rates := map[string]audit.Rate{
+		"work_branch": convention.Rule(func(change history.Change) (bool, bool) { return change.Branch == c.WorkBranch, true }).Count(everyday),
+	}
+	if len(c.BranchPrefixes) > 0 {
+		rates["branch_prefixes"] = convention.HasPrefix(c.BranchPrefixes).Count(onWork)
+	}
+	if c.TicketPattern != "" {
+		rates["ticket_pattern"] = convention.NamesTicket(c.TicketPattern).Count(onWork)
+	}
+	if c.MergeMethod != "" {
+		rates["merge_method"] = convention.MergedBy(c.MergeMethod).Count(onWork)
+	}
+	if c.CommitStyle != "" {
+		rates["commit_style"] = convention.WrittenIn(c.CommitStyle).Count(onWork)
+	}
+	if c.SignOff {
+		rates["sign_off"] = convention.SignedOff.Count(onWork)
+	}
+	count := func(key string, stated, kept bool) {
+		if rate := rates[key]; stated {
+			rate.Add(kept)
+			rates[key] = rate
+		}
+	}
+	for _, release := range h.Releases {
+		count("tag_pattern", c.TagPattern != "" && release.Suffix == "" && release.CommittedAt.After(since), convention.Shape(release) == c.TagPattern)
+	}
+	for _, hotfix := range h.Hotfixes() {
+		count("hotfix_base", c.HotfixBase != "" && hotfix.At.After(since), hotfix.To == c.HotfixBase)
+	}
+	return rates
+}
