@@ -3,6 +3,7 @@ package check
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
@@ -11,17 +12,28 @@ var (
 	feature = regexp.MustCompile(`(?i)^feat(ures?)?[/_:(!-]`)
 	fix     = regexp.MustCompile(`(?i)^(fix|bug)`)
 	// Names and titles that say that a change carries other work from one long-lived branch to another, or cannot wait.
-	carrierName  = regexp.MustCompile(`(?i)(^|/)(hot-?fix|back-?port|back-?merge|merge-?back|forward-?port|cherry-?pick)|^(releases?|promote|promotion|sync|merge|deploy|rc)([/_-]|$)|(^|/)(prep(are)?-)?release[/_-]?v?\d|^revert-\d+-`)
-	carrierTitle = regexp.MustCompile(`(?i)^\W*(hot-?fix|back-?port|back-?merge|cherry-?pick)|^\W*((chore\S* )?(release|version)\W*(version )?)?v?\d+\.\d+\S*$|^\W*(chore\S* )?release\W+v?\d`)
+	carrierName = anyOf(
+		`(^|/)(hot-?fix|back-?port|back-?merge|merge-?back|forward-?port)`, `cherry-?pick`,
+		`^(releases?|promote|promotion|sync|merge|deploy|rc)([/_-]|$)`, `(^|/)(prep(are)?-)?release[/_-]?v?\d`, `^revert-\d+-`,
+	)
+	carrierTitle = anyOf(
+		`^\W*(hot-?fix|back-?port|back-?merge|cherry-?pick)`,
+		`^\W*(chore\S* )?release(:|\W+v?\d)`, `^\W*(version )?v?\d+\.\d+\S*$`,
+	)
+	// Bots that often run under a person's token.
+	toolName = anyOf(`^(dependabot|renovate|changeset-release|mergify|gh-readonly-queue)/`, `^(weblate|l10n_|snyk-)`)
 	// GitHub names these branches itself.
 	generatedName = regexp.MustCompile(`(^|-)patch-\d+$`)
 )
 
+func anyOf(patterns ...string) *regexp.Regexp {
+	return regexp.MustCompile("(?i)" + strings.Join(patterns, "|"))
+}
+
 // everyday reports whether a change is ordinary work, which belongs on the work branch.
 // Promotions, back-merges, releases, hotfixes and backports are not.
 func (j judge) everyday() bool {
-	return !j.promotion() && !carrierName.MatchString(j.Head) && !carrierTitle.MatchString(j.Title) &&
-		snapshot.KindOf(j.Head) != snapshot.Version && (j.Fork || snapshot.KindOf(j.Head) != snapshot.Automation)
+	return !j.promotion() && !carrierName.MatchString(j.Head) && !carrierTitle.MatchString(j.Title) && !toolName.MatchString(j.Head)
 }
 
 // promotion reports whether the head is a long-lived branch. A fork's main is only a contributor's working copy.

@@ -96,6 +96,7 @@ func serve(w http.ResponseWriter, r *http.Request, mediaType string, body []byte
 	digest := sha256.Sum256(body)
 	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, digest[:16]))
 	w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
+	r.Header.Del("Range") // Part of a config is of no use.
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
 }
 

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/branchwise/branchwise/internal/sandbox/sample"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+// TestWorkspaceProcess is the bot when a workspace starts this binary again.
+func TestWorkspaceProcess(t *testing.T) {
+	at := slices.Index(os.Args, "--")
+	if at < 0 {
+		t.Skip("only a workspace runs this")
+	}
+	os.Args = os.Args[at:]
+	main()
+	os.Exit(0)
+}
+
+// A workspace is a clone of a GitFlow repository, in which git and the bot run as processes.
+type workspace struct {
+	t           *testing.T
+	origin, dir string
+	env         []string
+}
+
+const workspaceConfig = `vcs_config:
+  workflow: gitflow
+  conventions: {work_branch: develop, production_branch: main, branch_prefixes: [feature/], commit_style: conventional, sign_off: true}
+`
+
+// newWorkspace puts the config, if any, on develop alone, and leaves main checked out with a fix that develop lacks.
+func newWorkspace(t *testing.T, config string) *workspace {
+	t.Parallel()
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not installed")
+	}
+	history, err := sample.Of(workflow.GitFlow, time.Now())
+	require.NoError(t, err)
+	history.Commit("main", "dev-1", "Urgent")
+	if config != "" {
+		history.File(vcsconfig.Path, config)
+		history.Commit("develop", "dev-1", "Record the workflow")
+	}
+	w := &workspace{t: t, origin: t.TempDir(), dir: t.TempDir(), env: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "GORACE=atexit_sleep_ms=0"}}
+	require.NoError(t, history.Write(w.origin))
+	w.shell("git clone -q -b main " + w.origin + " . && git config user.name dev-1 && git config user.email dev-1@example.com")
+	return w
+}
+
+func (w *workspace) shell(script string) string {
+	command := exec.Command("sh", "-ec", script)
+	command.Dir, command.Env = w.dir, w.env
+	out, err := command.CombinedOutput()
+	require.NoError(w.t, err, "%s\n%s", script, out)
+	return strings.TrimSpace(string(out))
+}
+
+func (w *workspace) command(args ...string) *exec.Cmd {
+	self, err := os.Executable()
+	require.NoError(w.t, err)
+	command := exec.Command(self, append([]string{"-test.run=^TestWorkspaceProcess$", "--"}, args...)...)
+	command.Dir, command.Env = w.dir, w.env
+	return command
+}
+
+func (w *workspace) bot(wantStatus int, args ...string) string {
+	command := w.command(args...)
+	out, _ := command.CombinedOutput()
+	require.Equal(w.t, wantStatus, command.ProcessState.ExitCode(), "%s", out)
+	return string(out)
+}
+
+func TestCheckFixesWorkAsPrinted(t *testing.T) {
+	w := newWorkspace(t, workspaceConfig)
+	w.shell("git switch -qc search && echo a >a && git add a && git commit -qm 'feat: add search'")
+	assert.Contains(t, w.bot(1, "check", "--base", "origin/main"), "error: The base is `main`, but everyday changes go to `develop`.")
+	w.bot(1, "check", "--strict")
+
+	for _, miss := range []string{"cut from the wrong branch", "starts with none of", "not signed off"} {
+		_, rest, found := strings.Cut(w.bot(0, "check", "--base", "develop"), miss)
+		require.True(t, found, miss)
+		_, fix, _ := strings.Cut(rest, "fix: Run `")
+		fix, _, _ = strings.Cut(fix, "`")
+		w.shell(fix)
+	}
+	assert.Equal(t, "No misses.\n", w.bot(0, "check", "--base", "develop", "--strict"))
+	assert.Equal(t, "1", w.shell("git rev-list --count origin/develop..feature/search"))
+
+	w.shell("git switch -q main && git commit -q --allow-empty -sm 'fix: a'")
+	assert.Contains(t, w.bot(0, "check"), "`main` has commits made directly on it")
+}
+
+func TestCheckInGitHubActions(t *testing.T) {
+	w := newWorkspace(t, workspaceConfig)
+	tip := w.shell("git switch -qc feature/a origin/develop && git commit -q --allow-empty -sm SECRET && git push -q origin feature/a && git rev-parse HEAD")
+	w.shell("git switch -q --detach && git branch -qD feature/a")
+	event := filepath.Join(t.TempDir(), "event.json")
+	require.NoError(t, os.WriteFile(event, fmt.Appendf(nil, `{"pull_request": {"number": 7, "title": "SECRET", "user": {"type": "User"},
+		"head": {"ref": "feature/a", "sha": %q, "repo": {"id": 1}}, "base": {"ref": "main", "repo": {"id": 1}}}}`, tip), 0o644))
+	w.env = append(w.env, "GITHUB_ACTIONS=true", "GITHUB_EVENT_PATH="+event)
+
+	out := w.bot(1, "check")
+	assert.Contains(t, out, "::error title=Branchwise base::The base is `main`, but everyday changes go to `develop`.%0ARun `gh pr edit 7 --base develop`")
+	assert.Contains(t, out, "::warning title=Branchwise commit-style::These commits are not Conventional Commits: "+tip[:10]+".")
+	assert.NotContains(t, out, "SECRET")
+
+	w.dir = t.TempDir()
+	w.shell("git clone -q --depth 1 -b feature/a file://" + w.origin + " .")
+	out = w.bot(1, "check")
+	assert.Contains(t, out, "::error title=Branchwise base::")
+	assert.Contains(t, out, "fetch-depth: 0")
+}

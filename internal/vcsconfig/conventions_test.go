@@ -1,0 +1,62 @@
+package vcsconfig
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestSetTakesWhatPeopleType(t *testing.T) {
+	for typed, want := range map[string]Conventions{
+		"work_branch develop":               {WorkBranch: "develop"},
+		"Work-Branch: `Dev`":                {WorkBranch: "Dev"},
+		"work branch to develop":            {WorkBranch: "develop"},
+		"base = 1.10":                       {WorkBranch: "1.10"},
+		`work_branch "none"`:                {WorkBranch: "none"},
+		"environments qa -> staging, prod":  {Environments: []string{"qa", "staging", "prod"}},
+		"releases `2.x` and `1.x`":          {ReleaseBranches: []string{"2.x", "1.x"}},
+		"prefixes feature/* fix bug- fix/":  {BranchPrefixes: []string{"feature/", "fix/", "bug-"}},
+		"merge method Squash and merge":     {MergeMethod: "squash"},
+		"commit_style Conventional Commits": {CommitStyle: ConventionalCommits},
+		"sign off yes":                      {SignOff: true},
+		"sign_off off":                      {},
+		"ticket_pattern `[A-Z]+-\\d+`":      {TicketPattern: `[A-Z]+-\d+`},
+	} {
+		var got Conventions
+		key, value, _ := strings.Cut(typed, " ")
+		require.NoError(t, got.Set(key, value), typed)
+		assert.Equal(t, want, got, typed)
+	}
+}
+
+func TestEveryConventionCanBeSetAndCleared(t *testing.T) {
+	var c Conventions
+	for _, field := range conventions {
+		require.NoError(t, c.Set(field.key, field.example))
+	}
+	assert.Len(t, c.Entries(), len(conventions))
+	assert.Equal(t, []string{"develop", "main", "2.x", "1.x", "staging", "production"}, c.Branches())
+	for _, key := range Keys() {
+		require.NoError(t, c.Set(key, "None"))
+	}
+	assert.Zero(t, c)
+}
+
+func TestSetRefusesWithTheFix(t *testing.T) {
+	for typed, want := range map[[2]string]string{
+		{"@octocat", "x"}:                         "there is no convention `@octocat`: use one of `work_branch`",
+		{"work_branch", " "}:                      "`work_branch` needs a value, such as `develop`, or `none` to clear it",
+		{"work_branch", "a..b"}:                   "`a..b` is not a branch name",
+		{"work_branch", "a\u202eb"}:               "`ab` is not a branch name",
+		{"work_branch", strings.Repeat("x", 300)}: "at most 255 characters",
+		{"environments", "qa, a:b"}:               "`a:b` is not a branch name",
+		{"branch_prefixes", "--x"}:                "cannot start a branch name",
+		{"merge_method", "octopus"}:               "is not one of `merge`, `squash`, `rebase`",
+	} {
+		c := example().Conventions
+		assert.ErrorContains(t, c.Set(typed[0], typed[1]), want)
+		assert.Equal(t, example().Conventions, c)
+	}
+}
