@@ -8,12 +8,13 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"github.com/willabides/kongplete"
 )
 
 type commandLine struct {
 	Serve serveCommand `cmd:"" help:"Run the GitHub App. With no credentials yet, serve the set-up page."`
 
-	// demo
+	Demo demoCommand `cmd:"" help:"Try the App in a browser, on a sample or on your own clone. Needs no account and no network."`
 
 	Detect detectCommand `cmd:"" help:"Detect the workflow of a clone or of a repository on GitHub. Nothing is stored."`
 
@@ -28,18 +29,28 @@ type commandLine struct {
 	Report reportCommand   `cmd:"" help:"List the installed repositories and where each stands."`
 	DB     databaseCommand `cmd:"" name:"db" help:"Back up the database, or move it to PostgreSQL."`
 
-	// doctor
+	Doctor doctorCommand `cmd:"" help:"Check a deployment, and say how to fix what is wrong."`
 
-	// others
+	Completion completionCommand `cmd:"" help:"Print the set-up for tab completion in a shell."`
+	Version    kong.VersionFlag  `help:"Print the version."`
 }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	parsed := kong.Parse(&commandLine{},
+	parser := kong.Must(&commandLine{},
 		kong.Name("bot"),
-		kong.Description("Branchwise works out how a repository branches, merges and releases, and hands the confirmed answer to people, agents and tools."),
+		kong.Description("Branchwise works out how a repository branches, merges and releases, and hands the confirmed answer to people, agents and tools.\n\nTo see it at work, run `bot demo`, or `bot detect` in a clone."),
+		kong.Vars{"version": "Branchwise " + version()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, WrapUpperBound: 120}),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)
+	kongplete.Complete(parser)
+	args := os.Args[1:]
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parsed, err := parser.Parse(args)
+	parser.FatalIfErrorf(err)
 	parsed.FatalIfErrorf(parsed.Run())
 }

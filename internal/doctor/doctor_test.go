@@ -19,7 +19,7 @@ import (
 	"github.com/branchwise/branchwise/internal/doctor"
 	"github.com/branchwise/branchwise/internal/ghapp"
 	"github.com/branchwise/branchwise/internal/sandbox"
-	"github.com/branchwise/branchwise/internal/setup"
+	"github.com/branchwise/branchwise/internal/webhook"
 )
 
 type patient struct {
@@ -39,7 +39,7 @@ func healthy(t *testing.T) *patient {
 		}
 	}))
 	t.Cleanup(server.Close)
-	gh.DeliverTo(server.URL + setup.WebhookPath)
+	gh.DeliverTo(server.URL + webhook.Path)
 	p := &patient{github: gh, server: server, installation: gh.InstallAll("acme"), Deployment: doctor.Deployment{
 		Credentials: ghapp.Credentials{AppID: app.ID, PrivateKey: app.PrivateKey, WebhookSecret: app.WebhookSecret},
 		Host:        gh.Host(), PublicURL: server.URL, DatabaseURL: filepath.Join(t.TempDir(), "bot.db"),

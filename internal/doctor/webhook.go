@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-github/v93/github"
 
 	"github.com/branchwise/branchwise/internal/setup"
+	"github.com/branchwise/branchwise/internal/webhook"
 )
 
 func (e *examination) webhook(ctx context.Context) Finding {
@@ -23,7 +24,7 @@ func (e *examination) webhook(ctx context.Context) Finding {
 	}
 	address, err := url.Parse(hook.GetURL())
 	if err != nil || address.Host == "" {
-		return failed("the App has no webhook", "Make it active at "+settings+", with a URL that ends in "+setup.WebhookPath)
+		return failed("the App has no webhook", "Make it active at "+settings+", with a URL that ends in "+webhook.Path)
 	}
 	shown := address.Redacted()
 	if _, err := setup.WebhookURL(e.Host, address.Scheme+"://"+address.Host); err != nil {
@@ -37,8 +38,8 @@ func (e *examination) webhook(ctx context.Context) Finding {
 		return failed("GitHub sends it as a form, not as JSON", "Set its content_type to json, with PATCH /app/hook/config.")
 	case expected != "" && hook.GetURL() != expected:
 		return failed("GitHub delivers to "+shown+", but PUBLIC_URL implies "+expected, "Correct the webhook URL at "+settings+", or PUBLIC_URL.")
-	case !strings.HasSuffix(address.Path, setup.WebhookPath):
-		return warning(shown+" does not end in "+setup.WebhookPath, "Unless a relay forwards it there, correct it at "+settings)
+	case !strings.HasSuffix(address.Path, webhook.Path):
+		return warning(shown+" does not end in "+webhook.Path, "Unless a relay forwards it there, correct it at "+settings)
 	}
 	switch status, err := ping(ctx, hook.GetURL(), e.Credentials.WebhookSecret); {
 	case err != nil:
@@ -79,7 +80,7 @@ func fixFor(status int, secretFix string) string {
 	case status/100 == 3:
 		return "GitHub follows no redirect. Use the final address, usually with https, as the webhook URL."
 	case status/100 == 4:
-		return "Check that the webhook URL leads to " + setup.WebhookPath + " on this server, and that no proxy on the way refuses it."
+		return "Check that the webhook URL leads to " + webhook.Path + " on this server, and that no proxy on the way refuses it."
 	case status == 0 || status > http.StatusInternalServerError:
 		return "Check that `bot serve` is running and reachable. When it starts, it has GitHub send what failed again."
 	}

@@ -12,10 +12,8 @@ import (
 
 	"github.com/branchwise/branchwise"
 	"github.com/branchwise/branchwise/internal/ghhost"
+	"github.com/branchwise/branchwise/internal/webhook"
 )
-
-// WebhookPath is where the server takes deliveries.
-const WebhookPath = "/api/github/webhooks"
 
 const maxAppName = 34
 
@@ -109,7 +107,7 @@ func WebhookURL(host ghhost.Host, publicURL string) (string, error) {
 	if !canReach(host, strings.ToLower(u.Hostname())) {
 		return "", fmt.Errorf("GitHub cannot reach %s, which is not a public address", u.Host)
 	}
-	return strings.TrimSuffix(strings.TrimRight(u.String(), "/"), WebhookPath) + WebhookPath, nil
+	return strings.TrimSuffix(strings.TrimRight(u.String(), "/"), webhook.Path) + webhook.Path, nil
 }
 
 func canReach(host ghhost.Host, name string) bool {

@@ -1,0 +1,17 @@
+package main
+
+import (
+	"cmp"
+	"runtime/debug"
+)
+
+// releaseVersion is set by scripts/release and the Dockerfile.
+var releaseVersion string
+
+func version() string {
+	var stamped string // by go build and go install
+	if info, ok := debug.ReadBuildInfo(); ok {
+		stamped = info.Main.Version
+	}
+	return cmp.Or(releaseVersion, stamped, "(devel)")
+}

@@ -1,0 +1,148 @@
+// Package demo runs the real server against the sandbox, behind a page that plays GitHub's part.
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/branchwise/branchwise/internal/ghapp"
+	"github.com/branchwise/branchwise/internal/sandbox"
+	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
+	"github.com/branchwise/branchwise/internal/sandbox/sample"
+	"github.com/branchwise/branchwise/internal/server"
+	"github.com/branchwise/branchwise/internal/webhook"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+const owner = "octocat"
+
+// Options say what to show.
+type Options struct {
+	Path        string        // a local clone, which is only read
+	Sample      workflow.Name // the built-in history to use when there is no Path
+	WriteAccess bool          // let the App open pull requests
+	Port        int           // 0: any free one
+	Log         *slog.Logger
+}
+
+// Demo is running until Close.
+type Demo struct {
+	URL string
+
+	cleanUps []func()
+}
+
+// Start installs the App on one repository. Everything listens on loopback only.
+func Start(ctx context.Context, options Options) (*Demo, error) {
+	d := &Demo{}
+	if err := d.start(ctx, options); err != nil {
+		d.Close()
+		return nil, err
+	}
+	return d, nil
+}
+
+// Close stops the demo and erases what it stored.
+func (d *Demo) Close() {
+	for _, cleanUp := range slices.Backward(d.cleanUps) {
+		cleanUp()
+	}
+	d.cleanUps = nil
+}
+
+func (d *Demo) atClose(cleanUp func()) { d.cleanUps = append(d.cleanUps, cleanUp) }
+
+func (d *Demo) start(ctx context.Context, options Options) error {
+	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(options.Port)))
+	if err != nil {
+		return fmt.Errorf("%w; choose another port with --port", err)
+	}
+	d.atClose(func() { listener.Close() })
+	scratch, err := os.MkdirTemp("", "branchwise-demo-")
+	if err != nil {
+		return err
+	}
+	d.atClose(func() { os.RemoveAll(scratch) })
+	shown, err := openHistory(options, scratch)
+	if err != nil {
+		return err
+	}
+
+	settings := sandbox.Options{Limits: sandbox.NoLimits}
+	if options.WriteAccess {
+		settings.Permissions = sandbox.PublishPermissions
+	}
+	github := sandbox.Start(settings)
+	d.atClose(github.Close)
+	appURL, err := d.startApp(ctx, github, filepath.Join(scratch, "demo.db"), options.Log)
+	if err != nil {
+		return err
+	}
+	github.DeliverTo(appURL + webhook.Path)
+	// Private, because the stand-in shows a public repository's files to anyone who finds its port.
+	repo := github.AddRepo(owner+"/"+shown.name, shown.git, sandbox.Private)
+	repo.Grant(maintainer, sandbox.Write)
+	repo.Grant(visitor, sandbox.Read)
+	github.Install(owner, repo)
+
+	p := &page{
+		github: github, repo: repo, source: shown.source,
+		configURL: appURL + "/api/v1/repos/" + repo.FullName() + "/config", token: repo.ActionsToken(),
+	}
+	pages := &httptest.Server{Listener: listener, Config: &http.Server{Handler: p.handler(), ReadHeaderTimeout: 10 * time.Second}}
+	pages.Start()
+	d.atClose(pages.Close)
+	d.URL = pages.URL
+	return nil
+}
+
+func (d *Demo) startApp(ctx context.Context, github *sandbox.GitHub, database string, log *slog.Logger) (url string, err error) {
+	app := github.App()
+	running, err := server.Start(ctx, server.Options{
+		Credentials: ghapp.Credentials{AppID: app.ID, PrivateKey: app.PrivateKey, WebhookSecret: app.WebhookSecret},
+		Host:        github.Host(), DatabaseURL: database, Log: log,
+		WriteGap: time.Millisecond, // the stand-in need not be spared
+	})
+	if err != nil {
+		return "", err
+	}
+	d.atClose(func() { running.Close() })
+	front := httptest.NewServer(running)
+	d.atClose(front.Close)
+	return front.URL, nil
+}
+
+type history struct {
+	git    *gitdata.Repo
+	name   string
+	source string
+}
+
+var notInRepositoryNames = regexp.MustCompile(`[^\w-]+`)
+
+func openHistory(options Options, scratch string) (history, error) {
+	if options.Path == "" {
+		dir := filepath.Join(scratch, "sample")
+		if err := sample.Write(dir, options.Sample, time.Now()); err != nil {
+			return history{}, err
+		}
+		git, err := gitdata.Open(dir)
+		return history{git, "shop", "a sample history"}, err
+	}
+	git, openErr := gitdata.Open(options.Path)
+	absolute, err := filepath.Abs(options.Path)
+	folder := filepath.Base(strings.TrimSuffix(absolute, ".git"))
+	return history{git, notInRepositoryNames.ReplaceAllString(folder, "-"), "your clone"}, errors.Join(openErr, err)
+}

@@ -1,0 +1,210 @@
+package demo_test
+
+import (
+	"encoding/json"
+	"flag"
+	"io"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/branchwise/branchwise/internal/browsertest"
+	"github.com/branchwise/branchwise/internal/demo"
+	"github.com/branchwise/branchwise/internal/sandbox/sample"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+var update = flag.Bool("update", false, "retake docs/issue.png")
+
+func start(t *testing.T, options demo.Options) string {
+	options.Log = slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	running, err := demo.Start(t.Context(), options)
+	require.NoError(t, err)
+	t.Cleanup(running.Close)
+	return running.URL
+}
+
+func option(id string) string { return `#body [data-option="` + id + `"]` }
+
+func comment(b *browsertest.Browser, text string) {
+	b.Fill("textarea", text)
+	b.Click("#send")
+}
+
+func evaluate[T any](b *browsertest.Browser, script string) T {
+	return browsertest.Run(b, script, chromedp.Evaluate[T](script))
+}
+
+func TestATickStoresTheConfig(t *testing.T) {
+	t.Parallel()
+	b := browsertest.Start(t)
+	b.Open(start(t, demo.Options{Sample: workflow.GitFlow}))
+	b.WaitFor(option("confirm"))
+	assert.Contains(t, b.Text("#body"), "This repository looks like GitFlow")
+	assert.Subset(t, evaluate[[]string](b, `[...document.querySelectorAll(".node")].map(n => n.textContent)`), []string{"develop", "main"})
+	b.Screenshot("demo-proposal")
+	if *update {
+		browsertest.Run(b, "narrow", chromedp.EmulateViewport(860, 1200))
+		picture := browsertest.Run(b, "picture", chromedp.ScreenshotScale(chromedp.CSS("#body article"), 2))
+		require.NoError(t, os.WriteFile("../../docs/issue.png", picture, 0o644))
+		browsertest.Run(b, "widen", chromedp.EmulateReset())
+	}
+
+	b.Fill("#as", "visitor")
+	b.Click(option("confirm"))
+	b.WaitFor(option("confirm") + ":not(:checked)")
+	assert.Contains(t, b.Text("#config"), "404", "a visitor's tick is undone")
+
+	b.Fill("#as", "maintainer")
+	b.Click(option("confirm"))
+	b.WaitFor(".badge.closed")
+	assert.Contains(t, b.Text("#config pre"), `"work_branch": "develop"`)
+	b.Screenshot("demo-done")
+
+	b.Click(`#body a[href^="/repo/new/"]`)
+	assert.Contains(t, browsertest.Run(b, "editor", chromedp.Value(chromedp.CSS("#text"))), "workflow: gitflow")
+	b.Click("#commit")
+
+	b.WaitFor(".badge.closed")
+	comment(b, "/redetect")
+	b.WaitFor(".reaction")
+	b.WaitFor(".badge.open")
+	b.Screenshot("demo-redetected")
+}
+
+func TestTheMenuThenAPullRequest(t *testing.T) {
+	t.Parallel()
+	b := browsertest.Start(t)
+	b.Open(start(t, demo.Options{Sample: workflow.ReleaseBranches, WriteAccess: true}))
+	b.WaitFor(option("other"))
+	b.Screenshot("demo-release-branches")
+	b.Click(option("other"))
+	b.WaitFor(option("workflow-trunk-based"))
+	b.Screenshot("demo-menu")
+	b.Click(option("workflow-trunk-based"))
+	assert.Contains(t, b.Text("#config pre"), `"workflow": "trunk-based"`)
+	b.Click(option("pull-request"))
+	b.Click(`#body a[href^="/repo/pull/"]`)
+	b.WaitFor("#merge")
+	assert.Equal(t, []string{".github/vcs-config.yml", "AGENTS.md"}, evaluate[[]string](b, `[...document.querySelectorAll(".file b")].map(n => n.textContent)`))
+	b.Screenshot("demo-pull-request")
+	b.Click("#merge")
+	assert.Equal(t, "Merged", b.Text(".badge.closed"))
+}
+
+func TestOutsideTextStaysTextAndTheCloneIsUntouched(t *testing.T) {
+	t.Parallel()
+	const branch = "<img/src=x/onerror=document.title='hacked'>`@octocat`-->"
+	history := sample.New(branch, time.Now().Add(-40*sample.Day))
+	history.Commit(branch, "dev-1", "Begin")
+	for range 30 {
+		history.Wait(sample.Day)
+		history.Pull(sample.Pull{Commits: 2, Lifetime: 20 * time.Hour})
+	}
+	clone := filepath.Join(t.TempDir(), "<b>my clone.git")
+	require.NoError(t, history.Write(clone))
+	before := contents(t, clone)
+
+	b := browsertest.Start(t)
+	b.Open(start(t, demo.Options{Path: clone, WriteAccess: true}))
+	b.WaitFor(option("confirm"))
+	assert.Contains(t, evaluate[[]string](b, `[...document.querySelectorAll(".node")].map(n => n.textContent)`), branch)
+	comment(b, "<script>document.title='hacked'</script>\n\n<img src=x onerror=alert(1)> [link](javascript:alert(1)) </div><form>\n\n**bold**")
+	assert.Equal(t, "bold", b.Text("#comments strong"))
+	assert.Zero(t, evaluate[int](b, `document.querySelectorAll(".markdown :is(img, script, form, [href^=javascript])").length`))
+	b.Screenshot("demo-hostile")
+	b.Click(option("confirm"))
+	b.Click(option("pull-request"))
+	b.WaitFor(`#body a[href^="/repo/pull/"]`)
+	assert.Equal(t, before, contents(t, clone))
+}
+
+func contents(t *testing.T, dir string) map[string]string {
+	files := map[string]string{}
+	require.NoError(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		content, _ := os.ReadFile(path) // a folder counts as empty
+		files[path] = string(content)
+		return err
+	}))
+	return files
+}
+
+func call(t require.TestingT, method, url string, header http.Header) (*http.Response, string) {
+	request, err := http.NewRequest(method, url, strings.NewReader("body=Hello"))
+	require.NoError(t, err)
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	for name := range header {
+		request.Header.Set(name, header.Get(name))
+	}
+	request.Host = header.Get("Host")
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	require.NoError(t, err)
+	return response, string(body)
+}
+
+func waitForPart(t *testing.T, url, id, want string) {
+	t.Helper()
+	assert.EventuallyWithT(t, func(t *assert.CollectT) {
+		_, body := call(t, "GET", url+"/parts", nil)
+		var parts map[string]string
+		require.NoError(t, json.Unmarshal([]byte(body), &parts))
+		assert.Contains(t, parts[id], want)
+	}, 30*time.Second, 20*time.Millisecond)
+}
+
+func TestEverySampleIsProposedAsItself(t *testing.T) {
+	t.Parallel()
+	for _, name := range workflow.Standard {
+		waitForPart(t, start(t, demo.Options{Sample: name}), "body", name.Title()+"</strong>")
+	}
+	waitForPart(t, start(t, demo.Options{Sample: workflow.Unclear}), "body", "workflow-github-flow")
+}
+
+func TestACloneWithAConfigFileSaysWhyThereIsNoIssue(t *testing.T) {
+	t.Parallel()
+	history, err := sample.Of(workflow.GitHubFlow, time.Now())
+	require.NoError(t, err)
+	history.File(".github/vcs-config.yml", "vcs_config:\n  type: git\n  workflow: github-flow\n")
+	history.Commit("main", "dev-1", "Record the workflow")
+	clone := t.TempDir()
+	require.NoError(t, history.Write(clone))
+	waitForPart(t, start(t, demo.Options{Path: clone}), "body", "No issue is needed")
+}
+
+func TestOtherSitesCannotDriveOrReadThePage(t *testing.T) {
+	t.Parallel()
+	url := start(t, demo.Options{Sample: workflow.Unclear})
+	require.True(t, strings.HasPrefix(url, "http://127.0.0.1:"))
+	for _, c := range []struct {
+		method, path string
+		header       http.Header
+		want         int
+	}{
+		{"POST", "/comment", http.Header{"Origin": {url}}, 200},
+		{"POST", "/comment", http.Header{"Origin": {"https://other.example"}}, 403},
+		{"POST", "/comment", http.Header{"Sec-Fetch-Site": {"same-site"}}, 403},
+		{"GET", "/comment?body=Hello", nil, 405},
+		{"GET", "/parts", http.Header{"Host": {"rebound.example:80"}}, 403},
+	} {
+		response, _ := call(t, c.method, url+c.path, c.header)
+		assert.Equal(t, c.want, response.StatusCode, c)
+		assert.Empty(t, response.Header.Get("Access-Control-Allow-Origin"))
+	}
+}
+
+func TestAFolderThatIsNoRepositoryIsRefused(t *testing.T) {
+	_, err := demo.Start(t.Context(), demo.Options{Path: t.TempDir()})
+	assert.ErrorContains(t, err, "Git repository")
+}

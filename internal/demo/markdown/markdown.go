@@ -1,0 +1,99 @@
+// Package markdown renders issues and comments for the demo, much as GitHub does.
+package markdown
+
+import (
+	"bytes"
+	"fmt"
+	"html"
+	"html/template"
+	"regexp"
+	"strings"
+
+	"github.com/microcosm-cc/bluemonday"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	extast "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/renderer"
+	goldhtml "github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/branchwise/branchwise/internal/demo/flowchart"
+)
+
+var (
+	converter = goldmark.New(
+		goldmark.WithExtensions(extension.GFM),
+		goldmark.WithRendererOptions(goldhtml.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(likeGitHub{}, 1))),
+	)
+	harmlessTags = bluemonday.NewPolicy().AllowElements("details", "summary", "b", "i", "code", "kbd", "sub", "sup", "br")
+	optionMark   = regexp.MustCompile(`^<!-- option:(\S+) `)
+	alertStart   = regexp.MustCompile(`<blockquote>\n<p>\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]<br>`)
+)
+
+// HTML is safe to put in a page, whoever wrote the text. A checkbox marked as an
+// option is live, and carries its id in data-option.
+func HTML(text string) template.HTML {
+	var page bytes.Buffer
+	_ = converter.Convert([]byte(text), &page) // a buffer takes every write
+	return template.HTML(alertStart.ReplaceAllStringFunc(page.String(), func(start string) string {
+		kind := alertStart.FindStringSubmatch(start)[1]
+		return fmt.Sprintf(`<blockquote class="alert %s"><p class="title">%[1]s</p><p>`, strings.ToLower(kind))
+	}))
+}
+
+type likeGitHub struct{}
+
+func (likeGitHub) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
+	register := func(kind ast.NodeKind, render func(ast.Node, []byte) string) {
+		registry.Register(kind, func(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+			if !entering {
+				return ast.WalkContinue, nil
+			}
+			_, err := w.WriteString(render(node, source))
+			return ast.WalkSkipChildren, err
+		})
+	}
+	register(ast.KindHTMLBlock, htmlBlock)
+	register(ast.KindRawHTML, inlineHTML)
+	register(ast.KindFencedCodeBlock, fencedCode)
+	register(extast.KindTaskCheckBox, checkbox)
+}
+
+func htmlBlock(node ast.Node, source []byte) string {
+	block := node.(*ast.HTMLBlock)
+	text := string(block.Lines().Value(source))
+	if block.HasClosure() {
+		text += string(block.ClosureLine.Value(source))
+	}
+	return harmlessTags.Sanitize(text)
+}
+
+func inlineHTML(node ast.Node, source []byte) string {
+	return harmlessTags.Sanitize(string(node.(*ast.RawHTML).Segments.Value(source)))
+}
+
+func fencedCode(node ast.Node, source []byte) string {
+	code := string(node.Lines().Value(source))
+	if string(node.(*ast.FencedCodeBlock).Language(source)) == "mermaid" {
+		if svg, ok := flowchart.SVG(code); ok {
+			return svg
+		}
+	}
+	return "<pre><code>" + html.EscapeString(code) + "</code></pre>"
+}
+
+func checkbox(node ast.Node, source []byte) string {
+	attributes := "disabled"
+	for next := node.NextSibling(); next != nil; next = next.NextSibling() {
+		if raw, isHTML := next.(*ast.RawHTML); isHTML {
+			if match := optionMark.FindSubmatch(raw.Segments.Value(source)); match != nil {
+				attributes = `data-option="` + html.EscapeString(string(match[1])) + `"`
+			}
+		}
+	}
+	if node.(*extast.TaskCheckBox).IsChecked {
+		attributes += " checked"
+	}
+	return `<input type="checkbox" ` + attributes + `>`
+}

@@ -1,0 +1,24 @@
+package markdown_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/branchwise/branchwise/internal/demo/markdown"
+)
+
+func TestHTML(t *testing.T) {
+	for text, want := range map[string]string{
+		"- [X] Yes <!-- option:confirm 1 -->\r\n":            `<input type="checkbox" data-option="confirm" checked>Yes`,
+		"- [ ] `<!-- option:confirm -->`":                    `<input type="checkbox" disabled>`,
+		`- [ ] a <!-- option:"onclick="x -->`:                `data-option="&#34;onclick=&#34;x"`,
+		"<details ontoggle=x>\n<summary>a</summary>\n\nb":    "<details>\n<summary>a</summary>\n<p>b</p>",
+		"> [!WARNING]\n> Two boxes":                          `<blockquote class="alert warning">`,
+		"a <img src=x onerror=y> [b](javascript:c)":          `<p>a  <a href="">b</a></p>`,
+		"```mermaid\n<b>\n```":                               "<pre><code>&lt;b&gt;\n</code></pre>",
+		"```mermaid\r\nflowchart LR\r\n  a --> b\r\n```\r\n": `<svg class="flowchart"`,
+	} {
+		assert.Contains(t, markdown.HTML(text), want)
+	}
+}

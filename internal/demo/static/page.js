@@ -1,0 +1,63 @@
+// @ts-check
+
+/** @type {(id: string) => HTMLElement} */
+const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const reply = /** @type {HTMLFormElement} */ (element("reply"));
+const actor = /** @type {HTMLSelectElement} */ (element("as"));
+const stopped = "The demo has stopped.";
+
+/** The HTML last put into each part. An unchanged part is left alone, so that its folds stay open.
+ * @type {Record<string, string>} */
+const shown = {};
+
+/** Counts posts as they start and end, so that parts read before a tick never undo it on screen. */
+let postEvents = 0;
+
+/** @returns {Promise<void>} */
+async function refresh() {
+  const before = postEvents;
+  /** @type {Record<string, string>} */
+  const parts = await (await fetch("/parts")).json();
+  if (postEvents !== before || before % 2 === 1) return;
+  for (const [id, html] of Object.entries(parts)) {
+    if (shown[id] !== html) element(id).innerHTML = shown[id] = html;
+  }
+}
+
+/** @returns {Promise<void>} */
+async function keepFresh() {
+  try {
+    await refresh();
+    setTimeout(keepFresh, document.hidden ? 2000 : 300);
+  } catch {
+    element("problem").textContent = stopped;
+  }
+}
+
+/** @type {(path: string, fields: Record<string, string>) => Promise<boolean>} */
+async function post(path, fields) {
+  postEvents++;
+  const response = await fetch(path, { method: "POST", body: new URLSearchParams({ ...fields, as: actor.value }) }).catch(() => null);
+  postEvents++;
+  element("problem").textContent = response ? await response.text() : stopped;
+  return response?.ok ?? false;
+}
+
+element("body").addEventListener("change", (event) => {
+  const box = /** @type {HTMLInputElement} */ (event.target);
+  delete shown.body; // the App may put back the very text that was there
+  post("/tick", { option: box.dataset.option ?? "", ticked: String(box.checked) });
+});
+
+element("state").addEventListener("click", () => post("/state", {}));
+
+reply.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (await post("/comment", { body: String(new FormData(reply).get("body")) })) reply.reset();
+});
+
+reply.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) reply.requestSubmit();
+});
+
+keepFresh();
