@@ -70,7 +70,7 @@ func (h *host) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if h.edit != nil {
 		answer = []byte(h.edit(string(answer)))
 	}
-	w.Write(answer)
+	_, _ = w.Write(answer)
 }
 
 func (h *host) try(t testing.TB, name string) (*snapshot.Snapshot, error) {

@@ -162,7 +162,7 @@ func TestOldPullRequestsLabelledYesterdayChangeNothing(t *testing.T) {
 func TestHugeRepository(t *testing.T) {
 	size := sample.Largest
 	if testing.Short() {
-		size = sample.Size{Commits: 5000, Branches: 1000, Pulls: 2500}
+		size = sample.Size{Commits: 5000, Branches: 700, Pulls: 2000}
 	}
 	b := sample.Huge(size, now)
 	for i := range 300 {

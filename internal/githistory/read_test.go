@@ -262,16 +262,15 @@ func TestHugeRepositoryIsReadInPart(t *testing.T) {
 }
 
 func BenchmarkRead(b *testing.B) {
-	for _, tenths := range []int{1, 10} {
-		size := sample.Size{Commits: sample.Largest.Commits * tenths / 10, Branches: sample.Largest.Branches * tenths / 10, Pulls: sample.Largest.Pulls * tenths / 10}
+	for _, size := range []sample.Size{{Commits: 10_000, Branches: 500, Pulls: 5_000}, {Commits: 100_000, Branches: 500, Pulls: 50_000}, sample.Largest} {
 		dir := b.TempDir()
 		require.NoError(b, sample.Huge(size, now).Write(dir))
-		b.Run(fmt.Sprintf("commits=%d/branchwise", size.Commits), func(b *testing.B) {
+		b.Run(fmt.Sprintf("commits=%d/branches=%d/branchwise", size.Commits, size.Branches), func(b *testing.B) {
 			for b.Loop() {
 				read(b, dir)
 			}
 		})
-		b.Run(fmt.Sprintf("commits=%d/git", size.Commits), func(b *testing.B) {
+		b.Run(fmt.Sprintf("commits=%d/branches=%d/git", size.Commits, size.Branches), func(b *testing.B) {
 			for b.Loop() {
 				shell(b, dir, "", "git for-each-ref >/dev/null; git log --all -n 2000 >/dev/null")
 			}

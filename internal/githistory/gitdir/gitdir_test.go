@@ -70,7 +70,7 @@ func TestDamagedPacksGiveErrorsNotPanics(t *testing.T) {
 		file := rapid.SampledFrom(files).Draw(t, "file")
 		sound, err := os.ReadFile(file)
 		require.NoError(t, err)
-		defer os.WriteFile(file, sound, 0o644)
+		defer func() { require.NoError(t, os.WriteFile(file, sound, 0o644)) }()
 		damaged := slices.Clone(sound)
 		for range 20 {
 			damaged[rapid.IntRange(0, len(sound)-1).Draw(t, "at")] = rapid.Byte().Draw(t, "byte")
@@ -81,7 +81,7 @@ func TestDamagedPacksGiveErrorsNotPanics(t *testing.T) {
 			if dir, err := gitdir.Open(path); err == nil {
 				refs, _ := dir.Refs()
 				for c := range dir.Graph(nil).Log(refs.Branches["main"]) {
-					dir.Tree(c.Tree)
+					_, _ = dir.Tree(c.Tree)
 				}
 			}
 		})

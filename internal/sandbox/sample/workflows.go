@@ -54,7 +54,7 @@ func begin(at time.Time) *Builder {
 // routines say what a team does on each day.
 var routines = map[workflow.Name]func(t *team, day int){
 	workflow.GitHubFlow: func(t *team, day int) {
-		t.work("main", Squash, 20*time.Hour, day)
+		t.work("main", 20*time.Hour, day)
 		if day%14 == 0 {
 			t.AnnotatedTag(fmt.Sprintf("v1.%d.0", day/14), "main", "maintainer")
 		}
@@ -79,7 +79,7 @@ var routines = map[workflow.Name]func(t *team, day int){
 			t.Branch("staging", "main")
 			t.Branch("production", "main")
 		}
-		t.work("main", Squash, 20*time.Hour, day)
+		t.work("main", 20*time.Hour, day)
 		switch day % 7 {
 		case 3, 6:
 			t.Pull(Pull{Base: "staging", Head: "main", Title: "Deploy to staging", Author: "maintainer"})
@@ -93,7 +93,7 @@ func gitFlowDay(t *team, day int) {
 	if day == 1 {
 		t.Branch("develop", "main")
 	}
-	t.work("develop", Squash, 4*Day, day)
+	t.work("develop", 4*Day, day)
 	finish := func(branch, version string) {
 		t.Pull(Pull{Base: "main", Head: branch, Title: "Release " + version, Author: "maintainer"})
 		t.AnnotatedTag("v"+version, "main", "maintainer")
@@ -116,7 +116,7 @@ func gitFlowDay(t *team, day int) {
 }
 
 func releaseBranchesDay(t *team, day int) {
-	t.work("main", Squash, 2*Day, day)
+	t.work("main", 2*Day, day)
 	newest := day / 40
 	if day%40 == 0 {
 		t.Branch(fmt.Sprintf("release/1.%d", newest), "main")
@@ -151,16 +151,16 @@ func (t *team) nextChange() Pull {
 	return change
 }
 
-// work merges a pull request every other day, and a bot's every other week.
-func (t *team) work(base, method string, lifetime time.Duration, day int) {
+// work squashes a pull request every other day, and a bot's every other week.
+func (t *team) work(base string, lifetime time.Duration, day int) {
 	if day%2 == 0 {
 		change := t.nextChange()
-		change.Base, change.Method, change.Lifetime = base, method, lifetime
+		change.Base, change.Method, change.Lifetime = base, Squash, lifetime
 		t.Pull(change)
 	}
 	if day%14 == 5 {
 		t.Pull(Pull{
-			Base: base, Method: method, Author: "dependabot[bot]",
+			Base: base, Method: Squash, Author: "dependabot[bot]",
 			Head: fmt.Sprintf("dependabot/npm_and_yarn/eslint-9.%d.0", day/14), Title: fmt.Sprintf("chore(deps): bump eslint to 9.%d.0", day/14),
 		})
 	}
