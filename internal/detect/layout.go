@@ -40,7 +40,7 @@ func layoutOf(h *history.History) *layout {
 		l.place(side)
 	}
 	for _, line := range h.Lines {
-		add(&l.versions, history.Side{Name: line.Name, Idle: line.Idle, Own: line.Own, Releases: line.Releases}, upkeep(line))
+		add(&l.versions, history.Side{Name: line.Name, Idle: line.Idle, Own: line.Own, Releases: line.Releases, Contained: line.Contained, Role: history.Versioned}, l.upkeep(line))
 	}
 	for _, parts := range [][]part{l.production, l.deployed, l.stages, l.integration} {
 		slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.strength, a.strength) })
@@ -59,7 +59,7 @@ func alive(idle, grace time.Duration) float64 { return history.Fade(idle-grace, 
 
 func (l *layout) place(side history.Side) {
 	work := history.RoleOf(l.Work)
-	integrates := work == history.Integration || work == history.Staging
+	integrates := work == history.Integration || work == history.Staging || work == history.Topic && side.Idle < 90*day
 	// Fixes start on such a branch and are merged forward, while new work never reaches it.
 	feedsWork := side.BackMerges >= 2 && side.Promotions == 0
 	switch {
@@ -96,7 +96,11 @@ func isLive(side history.Side) bool { return side.Role == history.Live && side.I
 
 // releasing allows a production branch to rest as long as there is nothing to release.
 func releasing(side history.Side) float64 {
-	return alive(side.Idle, 240*day) * math.Pow(0.6, float64(side.Missed))
+	grace := 240 * day
+	if side.Releases > 0 {
+		grace = 420 * day
+	}
+	return alive(side.Idle, grace) * math.Pow(0.6, float64(side.Missed))
 }
 
 // receiving is lower for a branch that has only commits of its own, as an experiment has.
@@ -110,7 +114,7 @@ func receiving(side history.Side) float64 {
 var maintenanceName = regexp.MustCompile(`(?i)stable|maint|support|release|lts|\.x$`)
 
 // upkeep is how surely a versioned branch is a maintained line.
-func upkeep(line history.Line) float64 {
+func (l *layout) upkeep(line history.Line) float64 {
 	// A branch named for one release is a line only if it has outlived that release.
 	if !line.Series && (line.Contained || line.Releases < 2) {
 		return 0
@@ -120,7 +124,15 @@ func upkeep(line history.Line) float64 {
 	if maintenanceName.MatchString(line.Name) {
 		convincing = 2
 	}
-	return alive(line.Idle, 60*day) * saturating(line.Own+2*line.Releases, convincing)
+	strength := saturating(line.Own+2*line.Releases, convincing)
+	family := history.FamilyOf(line.Name)
+	switch kin := countIf(l.Lines, func(other history.Line) bool { return history.FamilyOf(other.Name) == family }); {
+	case family == history.FamilyOf(l.Work):
+		strength = max(strength, 0.5) // work moves from one such branch to the next
+	case !line.Released && line.Releases == 0 && kin < 3 && len(l.Releases) > 0:
+		strength /= 4 // the number is more likely another product's, or that of a rewrite
+	}
+	return alive(line.Idle, 60*day) * strength
 }
 
 // saturating rises from 0 towards 1, and is a half at half.

@@ -2,7 +2,7 @@ package detect
 
 import (
 	"fmt"
-	"time"
+	"slices"
 
 	"github.com/branchwise/branchwise/internal/detect/convention"
 	"github.com/branchwise/branchwise/internal/detect/history"
@@ -11,55 +11,110 @@ import (
 
 // period is how people worked for a stretch of time.
 type period struct {
-	branch string
-	landed convention.Tally // changes on that branch, of all
-	pulls  convention.Tally // pull requests, of those changes
+	branch string           // the one that took most changes
+	landed convention.Tally // the changes on it, of all
+	pulls  convention.Tally // the pull requests and merged branches, of those whose route is known
 }
 
-func periodOf(l *layout, newest, oldest time.Duration) (p period) {
-	perBranch := map[string]*convention.Tally{}
-	for _, change := range l.Changes {
-		if age := l.Age(change.At); age < newest || age >= oldest || history.RoleOf(change.Branch) == history.Versioned {
-			continue
+func (l *layout) periodOf(changes []history.Change) (p period) {
+	taken := map[string]int{}
+	for _, change := range changes {
+		if taken[change.Branch]++; taken[change.Branch] > taken[p.branch] {
+			p.branch = change.Branch
 		}
-		if perBranch[change.Branch] == nil {
-			perBranch[change.Branch] = &convention.Tally{}
-		}
-		pulls := perBranch[change.Branch]
-		pulls.Add(change.Route == history.PullRequest)
-		p.landed.Total++
-		if pulls.Total > p.landed.Count || change.Branch == p.branch {
-			p.branch, p.landed.Count, p.pulls = change.Branch, pulls.Total, *pulls
+	}
+	p.landed = convention.Tally{Count: taken[p.branch], Total: len(changes)}
+	for _, change := range changes {
+		if change.Branch == p.branch && (change.Route != history.Replayed || l.Snapshot.PullsRead) {
+			p.pulls.Add(change.Route == history.PullRequest || change.Route == history.Merged)
 		}
 	}
 	return p
 }
 
-// workflow is what the period clearly shows, or Unclear.
-func (p period) workflow() workflow.Name {
-	switch {
-	case p.landed.Count < 5 || p.landed.Share() < 0.7:
-		return workflow.Unclear
-	case history.RoleOf(p.branch) == history.Integration:
-		return workflow.GitFlow
-	case p.pulls.Share() >= 0.8:
-		return workflow.GitHubFlow
-	case p.pulls.Share() <= 0.2:
+func (p period) settled() bool { return p.landed.Count >= 5 && p.landed.Share() >= 0.7 }
+
+// onOneBranch is the workflow of a period that had a single long-lived branch.
+func (p period) onOneBranch() workflow.Name {
+	if p.pulls.Total > 0 && p.pulls.Share() < 0.5 {
 		return workflow.TrunkBased
 	}
-	return workflow.Unclear
+	return workflow.GitHubFlow
 }
 
 func (p period) sentence(when string) string {
-	return fmt.Sprintf("%s, %d of %s landed on %s, %d by pull request", when, p.landed.Count, counted(p.landed.Total, "change"), code(p.branch), p.pulls.Count)
+	landed := fmt.Sprintf("%s, %d of %s landed on %s", when, p.landed.Count, counted(p.landed.Total, "change"), code(p.branch))
+	if 2*p.pulls.Total < p.landed.Count {
+		return landed
+	}
+	if p.onOneBranch() == workflow.TrunkBased {
+		return fmt.Sprintf("%s, %d of them pushed directly", landed, p.pulls.Total-p.pulls.Count)
+	}
+	return fmt.Sprintf("%s, %d of them by pull request", landed, p.pulls.Count)
 }
 
 // migration compares the last 30 days with the 60 before.
-func migration(l *layout) *Migration {
-	lately, before := periodOf(l, 0, 30*history.Day), periodOf(l, 30*history.Day, 90*history.Day)
-	from, to := before.workflow(), lately.workflow()
-	if from == to || from == workflow.Unclear || to == workflow.Unclear {
+func (l *layout) migration() *Migration {
+	const fewest, wanted = 3, 8
+	var recent, earlier []history.Change
+	earlierName := "In the 60 days before"
+	for _, change := range l.Changes {
+		if role := l.Role(change.Branch); change.Branch != l.Work && (role == history.Topic || role == history.Versioned) {
+			continue
+		}
+		if change.AlsoOn != "" && l.promotedOnlyLately(change.AlsoOn) {
+			change.Branch = change.AlsoOn
+		}
+		switch age := l.Age(change.At); {
+		case age < 30*day:
+			recent = append(recent, change)
+		case age < 90*day:
+			earlier = append(earlier, change)
+		// A few changes show a way of working only if those before them agree.
+		case len(earlier) >= fewest && len(earlier) < wanted:
+			earlier, earlierName = append(earlier, change), "In the months before"
+		}
+	}
+	before, lately := l.periodOf(earlier), l.periodOf(recent)
+	if !before.settled() || !lately.settled() {
 		return nil
 	}
-	return &Migration{From: from, To: to, Before: before.sentence("In the 60 days before"), Lately: lately.sentence("In the last 30 days")}
+	from, to := l.moved(before, lately)
+	if from == to {
+		return nil
+	}
+	return &Migration{From: from, To: to, Before: before.sentence(earlierName), Lately: lately.sentence("In the last 30 days")}
+}
+
+// promotedOnlyLately says that a branch has begun to take merges, so what it shares with the work branch once landed on it.
+func (l *layout) promotedOnlyLately(branch string) bool {
+	into := slices.DeleteFunc(slices.Clone(l.Transfers), func(t history.Transfer) bool { return t.To != branch })
+	return !l.Snapshot.PullsRead && len(into) > 0 && l.Age(into[len(into)-1].At) < 30*day
+}
+
+// moved names the workflow of each period, or the same one twice unless they clearly differ.
+func (l *layout) moved(before, lately period) (from, to workflow.Name) {
+	wasMainline, isMainline := l.Role(before.branch) == history.Mainline, l.Role(lately.branch) == history.Mainline
+	switch {
+	case wasMainline && !isMainline && l.Snapshot.Branch(before.branch) != nil:
+		if len(active(l.stages, l.deployed)) > 0 {
+			return before.onOneBranch(), workflow.GitLabFlow
+		}
+		return before.onOneBranch(), workflow.GitFlow
+	case !wasMainline && isMainline && !l.renamed(before.branch, lately.branch):
+		return workflow.GitFlow, lately.onOneBranch()
+	}
+	const enough, gulf = 8, 0.55
+	// Direct pushes in a stretch that was not read would go unseen.
+	bothRead := l.ReadSince().IsZero() || l.Age(l.ReadSince()) > 45*day || before.onOneBranch() == workflow.TrunkBased
+	if gap := before.pulls.Share() - lately.pulls.Share(); max(gap, -gap) >= gulf && min(before.pulls.Total, lately.pulls.Total) >= enough &&
+		bothRead && len(active(l.deployed, l.stages, l.versions)) == 0 && (isMainline || len(active(l.production)) == 0) {
+		return before.onOneBranch(), lately.onOneBranch()
+	}
+	return "", ""
+}
+
+// renamed says that the old branch is gone, and the new one never took merges from it or from a release branch.
+func (l *layout) renamed(old, current string) bool {
+	return l.Snapshot.Branch(old) == nil && !slices.ContainsFunc(l.Transfers, func(t history.Transfer) bool { return t.To == current })
 }

@@ -45,6 +45,10 @@ func habitualReading(l *layout) Reading {
 	c.TicketPattern, tally = convention.TicketPattern(changes)
 	r.support("ticket_pattern", tally, "branches")
 	c.MergeMethod, tally = convention.MergeMethod(changes)
+	// A clone shows rebase-merged pull requests only as replayed commits, so many of those leave the method open.
+	if !l.Snapshot.PullsRead && 4*l.routed(history.Replayed) > l.routed(history.PullRequest) {
+		c.MergeMethod, tally = "", convention.Tally{}
+	}
 	if allowed := l.Snapshot.MergeMethods; len(allowed) == 1 && c.MergeMethod != allowed[0] {
 		c.MergeMethod, tally = allowed[0], convention.Tally{}
 	}
@@ -166,9 +170,19 @@ func (r *Reading) addEnvironments(l *layout) {
 func (r *Reading) addReleaseBranches(l *layout) {
 	const mostListed, mostDrawn = 8, 3
 	c := &r.Conventions
-	names := slices.DeleteFunc(names(active(l.versions)), func(name string) bool { return name == c.WorkBranch })
-	c.ReleaseBranches = names[:min(mostListed, len(names))]
-	for _, name := range names[:min(mostDrawn, len(names))] {
-		r.Flow = append(r.Flow, Step{From: c.WorkBranch, To: name, Label: "backports"})
+	for _, line := range active(l.versions) {
+		if line.Name == c.WorkBranch || len(c.ReleaseBranches) == mostListed {
+			continue
+		}
+		step := Step{From: c.WorkBranch, To: line.Name, Label: "backports"}
+		switch {
+		case line.Role == history.Mainline || history.Succeeds(line.Name, c.WorkBranch):
+			step.Label = "carried forward"
+		case line.Contained && line.Own > 0 || line.BackMerges > 0:
+			step = Step{From: line.Name, To: c.WorkBranch, Label: "merged forward"}
+		}
+		if c.ReleaseBranches = append(c.ReleaseBranches, line.Name); len(c.ReleaseBranches) <= mostDrawn {
+			r.Flow = append(r.Flow, step)
+		}
 	}
 }

@@ -120,7 +120,7 @@ func maintainedVersions(l *layout) finding {
 		return finding{known: true, value: anyOf(l.versions)}
 	}
 	got := counted(own, "commit")
-	if releases > 0 && !slices.ContainsFunc(lines, func(p part) bool { return p.Role != history.Topic }) {
+	if releases > 0 && !slices.ContainsFunc(lines, func(p part) bool { return p.Role != history.Versioned }) {
 		got += " and " + counted(releases, "release")
 	}
 	return found(anyOf(l.versions), "%s %s kept up beside %s, with %s of %s own lately",

@@ -9,7 +9,7 @@ import (
 
 // How changes arrive tells only the two single-branch workflows apart, so these shares fade where other branches are in use.
 var changeSignals = []Signal{
-	{"pull_requests", "On a single branch, the share of people's recent changes that arrived by pull request or topic branch",
+	{"pull_requests", "On a single branch, the share of people's recent changes that arrived by pull request",
 		speaksFor(workflow.GitHubFlow), pullRequests},
 	{"direct_pushes", "The share that was pushed straight to it",
 		speaksFor(workflow.TrunkBased), directPushes},
@@ -38,13 +38,10 @@ func (l *layout) share(n int, weight float64, did string) finding {
 	return f
 }
 
+// A topic branch merged without a pull request fits either workflow, and counts half for each.
 func pullRequests(l *layout) finding {
-	pulls, merges := l.routed(history.PullRequest), l.routed(history.Merged)
-	did := "arrived by pull request"
-	if merges > 0 {
-		did = "arrived by pull request or merged branch"
-	}
-	return l.share(pulls+merges, float64(pulls+merges)+imaginedPulls, did)
+	pulls := l.routed(history.PullRequest)
+	return l.share(pulls, float64(pulls)+float64(l.routed(history.Merged))/2+imaginedPulls, "arrived by pull request")
 }
 
 // replayedAsPushes is the part of the replayed commits that is taken for direct pushes. GitHub shows a pull request
@@ -62,10 +59,13 @@ func (l *layout) replayedAsPushes() float64 {
 }
 
 func directPushes(l *layout) finding {
-	pushed, replayed := l.routed(history.Pushed), l.routed(history.Replayed)
-	weight := float64(pushed) + float64(replayed)*l.replayedAsPushes() + imaginedPushes
-	if l.Snapshot.PullsRead {
+	pushed, replayed, merged := l.routed(history.Pushed), l.routed(history.Replayed), l.routed(history.Merged)
+	weight := float64(pushed) + float64(replayed)*l.replayedAsPushes() + float64(merged)/2 + imaginedPushes
+	if l.replayedAsPushes() > 0 {
 		pushed += replayed
+	}
+	if merged > 0 {
+		return l.share(pushed+merged, weight, "reached "+code(l.Work)+" without a pull request")
 	}
 	return l.share(pushed, weight, "went straight to "+code(l.Work))
 }

@@ -46,7 +46,7 @@ func (r *Result) noteSpecialCases(h *layout) {
 		}
 	}
 	if !r.Fresh && !r.Partial {
-		r.Migration = migration(h)
+		r.Migration = h.migration()
 	}
 }
 

@@ -88,7 +88,7 @@ func followed(result detect.Result, h *history.History, since time.Time, methods
 			continue
 		}
 		// Backports and pull requests stacked on a topic branch have other bases by design.
-		if role := history.RoleOf(change.Branch); change.Branch == c.WorkBranch || role != history.Topic && role != history.Versioned {
+		if role := h.Role(change.Branch); change.Branch == c.WorkBranch || role != history.Topic && role != history.Versioned {
 			everyday = append(everyday, change)
 		}
 		if change.Branch == c.WorkBranch {

@@ -26,11 +26,17 @@ func longLived(s *snapshot.Snapshot) []*branch {
 	for _, pull := range s.Pulls {
 		targeted[pull.Base]++
 	}
+	var onDefault map[string]bool
+	if main := s.Branch(s.DefaultBranch); main != nil {
+		onDefault = ancestors(s, main.Tip)
+	}
 	var branches []*branch
 	for _, b := range s.Branches {
 		role := RoleOf(b.Name)
 		if role == Topic && b.Name == s.DefaultBranch {
 			role = Mainline
+		} else if role == Topic && (b.HistoryRead || targeted[b.Name] > 0) {
+			role = roleByBehaviour(s, b, onDefault)
 		}
 		if b.Name != s.DefaultBranch && (mergeQueue(s, b.Name) || superseded(s, b.Name)) {
 			continue
@@ -61,7 +67,7 @@ func mergeQueue(s *snapshot.Snapshot, name string) bool {
 // superseded recognises the integration branch of a version that has a successor.
 func superseded(s *snapshot.Snapshot, name string) bool {
 	return versionedIntegration.MatchString(name) && slices.ContainsFunc(s.Branches, func(b snapshot.Branch) bool {
-		return compareVersions(b.Name, name) > 0 && versionedIntegration.MatchString(b.Name)
+		return versionedIntegration.MatchString(b.Name) && Succeeds(b.Name, name)
 	})
 }
 
@@ -127,4 +133,12 @@ func (h *History) branch(name string) *branch {
 		}
 	}
 	return nil
+}
+
+// Role is the part that a branch plays, or for one that is gone, the part that its name suggests.
+func (h *History) Role(name string) Role {
+	if b := h.branch(name); b != nil {
+		return b.role
+	}
+	return RoleOf(name)
 }

@@ -35,7 +35,8 @@ func parseMerge(commit snapshot.Commit) merge {
 	if m := pullMerge.FindStringSubmatch(subject); m != nil {
 		return merge{source: m[1], pullRequest: true}
 	}
-	parsed := merge{pullRequest: namesPull(commit) || commit.Committer.Name == "GitHub"}
+	// GitLab, unlike Git, quotes the target of a merge request.
+	parsed := merge{pullRequest: namesPull(commit) || commit.Committer.Name == "GitHub" || strings.Contains(subject, "' into '")}
 	if m := branchMerge.FindStringSubmatch(subject); m != nil {
 		parsed.source, parsed.catchUp = m[1], m[2] != ""
 	}

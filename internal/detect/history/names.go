@@ -58,3 +58,8 @@ func compareVersions(a, b string) int { return slices.Compare(versionIn(a), vers
 
 // FamilyOf is a versioned name without its numbers: "release-N.N".
 func FamilyOf(name string) string { return digits.ReplaceAllString(name, "N") }
+
+// Succeeds says whether both names have a version, and the first the higher one.
+func Succeeds(name, other string) bool {
+	return digits.MatchString(other) && compareVersions(name, other) > 0
+}

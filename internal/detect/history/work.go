@@ -82,33 +82,28 @@ func (h *History) ReadSince() time.Time {
 	return time.Time{}
 }
 
-// Recent is people's latest changes to the work branch: those of the last 90 days, or more to make 30.
-func (h *History) Recent() []Change {
-	var recent []Change
-	since := h.ReadSince()
+// Everyday is people's latest changes: those of the last 90 days, or more to make 30. It leaves out
+// versioned branches, which take copies, and the time before the work branch took its first change.
+func (h *History) Everyday() []Change {
+	var latest []Change
+	since, lastOnWork := h.ReadSince(), -1
 	for _, change := range h.Changes {
-		if age := h.Age(change.At); age > 90*Day && len(recent) >= 30 || age > 365*Day && len(recent) >= 10 || change.At.Before(since) && len(recent) >= 5 {
+		if age, n := h.Age(change.At), len(latest); age > 90*Day && n >= 30 || age > 365*Day && n >= 10 || change.At.Before(since) && n >= 5 {
 			break
 		}
 		if change.Branch == h.Work {
-			recent = append(recent, change)
+			lastOnWork = len(latest)
+		} else if b := h.branch(change.Branch); b == nil || b.role == Versioned {
+			continue
 		}
+		latest = append(latest, change)
 	}
-	return recent
+	return latest[:lastOnWork+1]
 }
 
-// Everyday is people's latest changes to any branch but the versioned ones, which take copies of them.
-func (h *History) Everyday() []Change {
-	var latest []Change
-	for _, change := range h.Changes {
-		if age := h.Age(change.At); age > 90*Day && len(latest) >= 10 || len(latest) == 100 {
-			break
-		}
-		if change.Branch == h.Work || h.branch(change.Branch) != nil && RoleOf(change.Branch) != Versioned {
-			latest = append(latest, change)
-		}
-	}
-	return latest
+// Recent is those of Everyday that landed on the work branch.
+func (h *History) Recent() []Change {
+	return slices.DeleteFunc(h.Everyday(), func(change Change) bool { return change.Branch != h.Work })
 }
 
 // Hotfixes lists the first merge of each hotfix branch of the last year.

@@ -18,11 +18,11 @@ workflows:
       production_branch: 5.19
       tagged_production: 0.79
   github-flow:
-    base: 0.59
+    base: 0.57
     weights:
-      pull_requests: 5.59
-      rebased_commits: 4.39
-      single_branch: 1.74
+      pull_requests: 5.55
+      rebased_commits: 4.44
+      single_branch: 1.77
   gitlab-flow:
     base: -0.97
     weights:
@@ -30,13 +30,13 @@ workflows:
       production_branch: 2.38
       staging_branches: 5.04
   release-branches:
-    base: 0.25
+    base: 0.26
     weights:
-      branch_per_version: 2.17
+      branch_per_version: 2.16
       maintained_versions: 2.92
   trunk-based:
-    base: 0.07
+    base: 0.09
     weights:
-      direct_pushes: 4.74
-      reviewed_elsewhere: 2.59
-      single_branch: 3.22
+      direct_pushes: 4.75
+      reviewed_elsewhere: 2.62
+      single_branch: 3.18
