@@ -1,21 +1,19 @@
 package comment_test
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/branchwise/branchwise/internal/browsertest"
 	dt "github.com/branchwise/branchwise/internal/dialogue/dialoguetest"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -24,6 +22,7 @@ var mermaidBlock = regexp.MustCompile("(?s)```mermaid\n(.*?)\n```")
 
 // drawn is what Mermaid made of a diagram.
 type drawn struct {
+	Error  string   `json:"error"`
 	Nodes  []string `json:"nodes"`
 	Markup int      `json:"markup"` // elements inside labels that are more than text
 }
@@ -34,34 +33,27 @@ const drawScript = `(async source => {
 		nodes: [...document.querySelectorAll(".node")].map(node => node.textContent),
 		markup: document.querySelectorAll(".node :is(a, img, i, em, strong, del, code, li, math)").length,
 	};
-})(%s)`
+})(%s).catch(error => ({error: String(error)}))`
 
 // mermaidInChromium returns a function that draws with the real Mermaid.
-func mermaidInChromium(t *testing.T) func(source string) (drawn, error) {
+func mermaidInChromium(t *testing.T) func(source string) drawn {
 	modules := os.Getenv("BRANCHWISE_NODE_MODULES")
-	browser, err := exec.LookPath("chromium")
-	if modules == "" || err != nil {
-		t.Skip("needs chromium and BRANCHWISE_NODE_MODULES")
+	if modules == "" {
+		t.Skip("needs BRANCHWISE_NODE_MODULES")
 	}
 	library, err := os.ReadFile(filepath.Join(modules, "mermaid", "dist", "mermaid.min.js"))
 	require.NoError(t, err)
-	ctx, stop := context.WithTimeout(t.Context(), 3*time.Minute)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(browser), chromedp.NoSandbox)...)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewContext(ctx)
-	t.Cleanup(stop)
-	require.NoError(t, chromedp.Do(ctx, chromedp.Evaluate[chromedp.Void](string(library)+"\n;0")))
-	return func(source string) (drawn, error) {
+	browser := browsertest.Start(t)
+	browsertest.Run(browser, "load Mermaid", chromedp.Evaluate[chromedp.Void](string(library)+"\n;0"))
+	return func(source string) drawn {
 		quoted, _ := json.Marshal(source)
-		return chromedp.Run(ctx, chromedp.Evaluate[drawn](fmt.Sprintf(drawScript, quoted), chromedp.EvalAwaitPromise))
+		return browsertest.Run(browser, source, chromedp.Evaluate[drawn](fmt.Sprintf(drawScript, quoted), chromedp.EvalAwaitPromise))
 	}
 }
 
 func TestMermaidDrawsEveryDiagram(t *testing.T) {
 	draw := mermaidInChromium(t)
-	_, err := draw(`flowchart LR` + "\n" + `a["b"c"] --> d`)
-	require.Error(t, err, "a broken diagram must be noticed")
+	require.NotEmpty(t, draw("flowchart LR\n"+`a["b"]c"] --> d`).Error, "a broken diagram must be noticed")
 
 	sources := map[string]bool{}
 	for _, issue := range screens() {
@@ -71,15 +63,15 @@ func TestMermaidDrawsEveryDiagram(t *testing.T) {
 	}
 	require.NotEmpty(t, sources)
 	for source := range sources {
-		result, err := draw(source)
-		require.NoError(t, err, source)
+		result := draw(source)
+		require.Empty(t, result.Error, source)
 		assert.Contains(t, result.Nodes, "main")
 	}
 
 	for _, name := range hostile {
 		source := mermaidBlock.FindStringSubmatch(render(dt.Proposed(dt.Named(workflow.GitFlow, 0.96, name))))[1]
-		result, err := draw(source)
-		require.NoError(t, err, source)
+		result := draw(source)
+		require.Empty(t, result.Error, source)
 		assert.Zero(t, result.Markup, source)
 		if !strings.Contains(name, "\n") {
 			assert.Subset(t, result.Nodes, []string{"feature/*", name, "main"}, source)
