@@ -52,7 +52,10 @@ func Render(state dialogue.State, repo Repository) Issue {
 	if view.Unsure {
 		p.grounds(view)
 	}
-	p.sheet(view.Sheet, sheetTitle(view.Step))
+	if view.Sheet != nil {
+		p.diagram(view.Sheet.Flow)
+		p.list(sheetTitle(view.Step), view.Sheet.Lines)
+	}
 	if !view.Unsure && len(view.Evidence)+len(view.Doubts)+len(view.Notes) > 0 {
 		p.folded("Evidence", func() { p.grounds(view) })
 	}
@@ -76,9 +79,11 @@ func (p *page) String() string { return strings.Join(*p, "\n\n") + "\n" }
 
 func (p *page) list(title string, items []string) {
 	if len(items) > 0 {
-		p.add("**"+title+"**", "- "+strings.Join(items, "\n- "))
+		p.add("**"+title+"**", bullets(items))
 	}
 }
+
+func bullets(items []string) string { return "- " + strings.Join(items, "\n- ") }
 
 func (p *page) fenced(language, text string) {
 	fence := mdtext.Fence(text, 3)

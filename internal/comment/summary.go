@@ -16,12 +16,10 @@ const (
 	maxFile = 8000
 )
 
-// summary is the body of the closed issue, after its first lines.
+// summary is the body of the closed issue, after its first line. What is left to do comes first.
 func (p *page) summary(state dialogue.State, view dialogue.View, repo Repository) {
 	config := *state.Config
-	p.sheet(view.Sheet, "Conventions")
 	p.add(view.Remarks...)
-	p.add("### What agents will be told", "- "+strings.Join(guidance.Rules(config, guidance.Developer), "\n- "))
 
 	p.add("### Put it in the repository")
 	p.fileProblem(repo)
@@ -40,6 +38,13 @@ func (p *page) summary(state dialogue.State, view dialogue.View, repo Repository
 			p.add(fmt.Sprintf("Tools can fetch it from %s, with a GitHub token that can read this repository.", code(repo.ConfigURL, 400)))
 		}
 	})
+
+	if len(view.Sheet.Lines) > 0 {
+		p.add("### Conventions")
+		p.diagram(view.Sheet.Flow)
+		p.add(bullets(view.Sheet.Lines))
+	}
+	p.add("### What agents will be told", bullets(guidance.Rules(config, guidance.Developer)))
 
 	p.add("### Not right?")
 	p.boxes(others...)
@@ -97,9 +102,9 @@ func escapedPath(path string) string { return strings.ReplaceAll(url.PathEscape(
 func (p *page) earlier(configs []vcsconfig.Config) {
 	var lines []string
 	for _, config := range slices.Backward(configs) {
-		lines = append(lines, "- "+dialogue.Gist(config)+dialogue.Credit(config))
+		lines = append(lines, dialogue.Gist(config)+dialogue.Credit(config))
 	}
 	if len(lines) > 0 {
-		p.folded("Earlier answers", func() { p.add(strings.Join(lines, "\n")) })
+		p.folded("Earlier answers", func() { p.add(bullets(lines)) })
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"github.com/branchwise/branchwise/internal/detect"
-	"github.com/branchwise/branchwise/internal/dialogue"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
@@ -15,19 +14,11 @@ const (
 	maxLabel  = 60
 )
 
-// sheet shows the diagram, then the conventions, which say the same in words.
-func (p *page) sheet(sheet *dialogue.Sheet, title string) {
-	if sheet == nil {
+// diagram draws a Mermaid flowchart in which outside text appears only in quoted labels.
+func (p *page) diagram(flow []detect.Step) {
+	if len(flow) == 0 {
 		return
 	}
-	if len(sheet.Flow) > 0 {
-		p.fenced("mermaid", diagram(sheet.Flow))
-	}
-	p.list(title, sheet.Lines)
-}
-
-// diagram is a Mermaid flowchart in which outside text appears only in quoted labels.
-func diagram(flow []detect.Step) string {
 	lines, ids := []string{"flowchart LR"}, map[string]string{}
 	node := func(name string) string {
 		if id, ok := ids[name]; ok {
@@ -43,7 +34,7 @@ func diagram(flow []detect.Step) string {
 		}
 		lines = append(lines, fmt.Sprintf("  %s %s %s", node(step.From), arrow, node(step.To)))
 	}
-	return strings.Join(lines, "\n")
+	p.fenced("mermaid", strings.Join(lines, "\n"))
 }
 
 // label quotes text for Mermaid, which reads Markdown, HTML, icons and formulas
