@@ -16,6 +16,7 @@ import (
 const createIssue = "POST /repos/*/*/issues"
 
 func TestACreateOfUnknownOutcomeEndsInOneIssue(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		fault  sandbox.Fault
 		lag    time.Duration
@@ -69,6 +70,7 @@ func TestAReplyWhoseOutcomeIsUnknownIsPostedOnce(t *testing.T) {
 }
 
 func TestEveryPassingFaultIsOutlasted(t *testing.T) {
+	t.Parallel()
 	for _, fault := range sandbox.Transient {
 		t.Run(string(fault), func(t *testing.T) {
 			w := newWorld(t)
@@ -96,6 +98,7 @@ func TestABrandNewTokenIsGivenTime(t *testing.T) {
 }
 
 func TestARateLimitPostponesThatInstallationAlone(t *testing.T) {
+	t.Parallel()
 	for _, shape := range sandbox.RateLimits {
 		t.Run(string(shape), func(t *testing.T) {
 			i := newInstalled(t)
@@ -120,6 +123,7 @@ func TestARateLimitPostponesThatInstallationAlone(t *testing.T) {
 }
 
 func TestARateLimitUnderHTTP200YieldsNoDetectionUntilItEnds(t *testing.T) {
+	t.Parallel()
 	for _, shape := range []sandbox.Fault{sandbox.PrimaryLimit, sandbox.SecondaryLimit429} {
 		t.Run(string(shape), func(t *testing.T) {
 			w := newWorld(t)
@@ -153,6 +157,7 @@ func TestDeliveriesAreTakenWhileGitHubIsDown(t *testing.T) {
 }
 
 func TestWhatHappenedWhileWeWereDownTakesEffect(t *testing.T) {
+	t.Parallel()
 	for name, expired := range map[string]bool{"through redelivery": false, "after GitHub's three days": true} {
 		t.Run(name, func(t *testing.T) {
 			i := newInstalled(t)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestARepositoryIsFollowedByItsID(t *testing.T) {
+	t.Parallel()
 	for name, move := range map[string]func(installed){
 		"renamed, and its name reused": func(i installed) {
 			i.repo.Rename("gadgets")
@@ -40,6 +41,7 @@ func TestARepositoryIsFollowedByItsID(t *testing.T) {
 }
 
 func TestWithdrawnDataStopsBeingServedAtOnceAndComesBack(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ withdraw, restore func(installed) }{
 		"removed":     {func(i installed) { i.installation.Remove(i.repo) }, func(i installed) { i.installation.Add(i.repo) }},
 		"suspended":   {func(i installed) { i.installation.Suspend() }, func(i installed) { i.installation.Unsuspend() }},
@@ -109,6 +111,7 @@ func TestRemovedDataIsErasedAfter30DaysAndTheOldIssueIsReused(t *testing.T) {
 }
 
 func TestAnIssueThatIsGoneComesBackOnlyOnCommand(t *testing.T) {
+	t.Parallel()
 	for name, remove := range map[string]func(installed){
 		"deleted":     func(i installed) { i.issue.Delete(maintainer) },
 		"transferred": func(i installed) { i.issue.Transfer(maintainer, i.addRepo("acme/other", workflow.GitFlow)) },
@@ -158,6 +161,7 @@ func TestALockedIssueStillTakesAnswers(t *testing.T) {
 }
 
 func TestAnAnswerIsShownOnceTheRepositoryTakesWritesAgain(t *testing.T) {
+	t.Parallel()
 	for name, block := range map[string]func(installed, bool){
 		"archived":   func(i installed, on bool) { i.repo.SetArchived(on) },
 		"issues off": func(i installed, on bool) { i.repo.SetIssues(!on) },

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -8,7 +9,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/branchwise/branchwise/internal/dialogue"
 	"github.com/branchwise/branchwise/internal/sandbox"
+	"github.com/branchwise/branchwise/internal/server"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -170,6 +173,7 @@ func TestAConfigFileCountsAsConfirmedAndTheNewerAnswerWins(t *testing.T) {
 
 	w.Advance(time.Minute)
 	repo.OpenIssue(maintainer, "Notes", "").Comment(maintainer, "/workflow trunk")
+	w.settle()
 	w.restart()
 	require.Equal(t, workflow.TrunkBased, w.config(repo).Workflow)
 	require.False(t, w.onlyIssue(repo).IsOpen())
@@ -224,4 +228,24 @@ func TestExpiredDetectionsAreRedoneQuietlyAndDriftSpeaksOnce(t *testing.T) {
 	require.False(t, i.issue.IsOpen())
 	require.Empty(t, i.Writes())
 	require.Equal(t, workflow.GitFlow, i.answer())
+}
+
+func TestWithWriteAccessOnePullRequestFollowsTheAnswer(t *testing.T) {
+	i := newInstalled(t, func(g *sandbox.Options, _ *server.Options) { g.Permissions = sandbox.PublishPermissions })
+	i.tick("confirm")
+	require.Empty(t, i.repo.PullRequests())
+	i.FailNext("POST /repos/*/*/pulls", sandbox.LostReply)
+	i.tick(dialogue.OptionPullRequest)
+	i.say("/workflow set merge_method rebase")
+	require.Len(t, i.repo.PullRequests(), 1)
+	pull := i.repo.PullRequests()[0]
+	require.Contains(t, i.issue.Body(), fmt.Sprint("/pull/", pull.Number))
+	file, _ := i.repo.Git().File(pull.View().Head, vcsconfig.Path)
+	require.Contains(t, string(file), "merge_method: rebase")
+
+	before := i.config(i.repo)
+	pull.Merge(maintainer)
+	i.restart()
+	require.Equal(t, before, i.config(i.repo))
+	require.False(t, i.issue.IsOpen())
 }

@@ -43,6 +43,7 @@ func TestATickAppliesToTheProposalThatWasSeen(t *testing.T) {
 }
 
 func TestQuickChangesOfMindInAnyOrderStoreTheLast(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(6) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			i := newInstalled(t)

@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -34,7 +35,7 @@ import (
 const (
 	maintainer = "maintainer"
 	// patience only bounds a failing test; nothing is asserted about time.
-	patience = 90 * time.Second
+	patience = 120 * time.Second
 )
 
 var (
@@ -43,6 +44,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "8") // these tests mostly wait, so the core count is too low a default
 	var err error
 	if scratch, err = os.MkdirTemp("", "branchwise-e2e"); err != nil {
 		panic(err)
@@ -76,12 +78,13 @@ func built(t testing.TB, builder *sample.Builder) *gitdata.Repo {
 // world is a GitHub, a database, and a server that can be stopped and started.
 type world struct {
 	*sandbox.GitHub
-	t       testing.TB
-	options server.Options
-	store   *db.Store
-	url     string
-	log     *lockedBuffer
-	running atomic.Pointer[server.Server]
+	t        testing.TB
+	options  server.Options
+	store    *db.Store
+	url      string
+	log      *lockedBuffer
+	patience time.Duration
+	running  atomic.Pointer[server.Server]
 }
 
 type setting func(*sandbox.Options, *server.Options)
@@ -96,7 +99,7 @@ func newWorld(t *testing.T, settings ...setting) *world {
 }
 
 func newStoppedWorld(t testing.TB, settings ...setting) *world {
-	w := &world{t: t, log: &lockedBuffer{}}
+	w := &world{t: t, log: &lockedBuffer{}, patience: patience}
 	w.options = server.Options{
 		DatabaseURL: dbtest.URL(t),
 		Log:         slog.New(slog.NewTextHandler(w.log, nil)),
@@ -155,7 +158,7 @@ func (w *world) restart() {
 
 func (w *world) await(what string, done func() bool) {
 	w.t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(15 * time.Millisecond) {
+	for deadline := time.Now().Add(w.patience); !done(); time.Sleep(15 * time.Millisecond) {
 		require.True(w.t, time.Now().Before(deadline), "gave up waiting for %s", what)
 	}
 }
@@ -194,7 +197,10 @@ type installed struct {
 }
 
 func newInstalled(t *testing.T, settings ...setting) installed {
-	w := newWorld(t, settings...)
+	return newWorld(t, settings...).install()
+}
+
+func (w *world) install() installed {
 	repo := w.addRepo("acme/widgets", workflow.GitFlow)
 	installation := w.Install("acme", repo)
 	w.settle()

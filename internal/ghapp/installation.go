@@ -3,6 +3,7 @@ package ghapp
 import (
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
@@ -20,9 +21,14 @@ type Installation struct {
 	app *App
 	id  int64
 
-	mu        sync.Mutex
-	tokens    *ghinstallation.Transport
-	renewedAt time.Time
+	mu    sync.Mutex
+	token *token
+}
+
+type token struct {
+	*ghinstallation.Transport
+	since  time.Time
+	worked atomic.Bool
 }
 
 // Installation returns the client for an installation. It makes no request.
@@ -33,7 +39,6 @@ func (a *App) Installation(id int64) (*Installation, error) {
 		return known, nil
 	}
 	installation := &Installation{app: a, id: id}
-	installation.RenewToken()
 	installation.HTTP = withoutRedirects(installation)
 	var err error
 	if installation.REST, err = a.restClient(installation.HTTP); err != nil {
@@ -43,22 +48,35 @@ func (a *App) Installation(id int64) (*Installation, error) {
 	return installation, nil
 }
 
-// RenewToken drops the token, which may predate a change of repositories or permissions.
-func (i *Installation) RenewToken() {
+// DropTokenFrom discards a token from before the given time, which may not
+// cover repositories or permissions that were added since.
+func (i *Installation) DropTokenFrom(before time.Time) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	i.tokens = ghinstallation.NewFromAppsTransport(i.app.signer(i.id), i.id)
-	i.renewedAt = time.Now()
+	if i.token != nil && i.token.since.Before(before) {
+		i.token = nil
+	}
 }
 
 // RoundTrip adds the token, and drops one that GitHub no longer takes.
 func (i *Installation) RoundTrip(request *http.Request) (*http.Response, error) {
-	i.mu.Lock()
-	tokens, warm := i.tokens, time.Since(i.renewedAt) > tokenWarmUp
-	i.mu.Unlock()
-	response, err := tokens.RoundTrip(request)
-	if err == nil && response.StatusCode == http.StatusUnauthorized && warm {
-		i.RenewToken()
+	current := i.currentToken()
+	response, err := current.RoundTrip(request)
+	switch {
+	case err != nil:
+	case response.StatusCode < http.StatusBadRequest:
+		current.worked.Store(true)
+	case response.StatusCode == http.StatusUnauthorized && (current.worked.Load() || time.Since(current.since) > tokenWarmUp):
+		i.DropTokenFrom(current.since.Add(time.Nanosecond))
 	}
 	return response, err
+}
+
+func (i *Installation) currentToken() *token {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	if i.token == nil {
+		i.token = &token{Transport: ghinstallation.NewFromAppsTransport(i.app.signer(i.id), i.id), since: time.Now()}
+	}
+	return i.token
 }

@@ -44,7 +44,7 @@ func (w *Worker) workListing(ctx context.Context, j *river.Job[job.Listing]) err
 	}
 	// A burst of deliveries needs one listing, not one each.
 	if known.ListedAt < db.At(j.CreatedAt).Add(clockSlack) {
-		if active, err := w.list(ctx, id); err != nil || !active {
+		if active, err := w.list(ctx, id, j.CreatedAt); err != nil || !active {
 			return err
 		}
 	}
@@ -58,7 +58,7 @@ func (w *Worker) workListing(ctx context.Context, j *river.Job[job.Listing]) err
 	return w.Queue.Add(ctx, job.Survey{InstallationID: id})
 }
 
-func (w *Worker) list(ctx context.Context, id int64) (active bool, err error) {
+func (w *Worker) list(ctx context.Context, id int64, askedAt time.Time) (active bool, err error) {
 	began := db.Now()
 	live, _, err := w.App.Client().Apps.GetInstallation(ctx, id)
 	if ghapp.Status(err) == http.StatusNotFound {
@@ -75,7 +75,7 @@ func (w *Worker) list(ctx context.Context, id int64) (active bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	listed, err := w.listRepositories(ctx, installation)
+	listed, err := w.listRepositories(ctx, installation, askedAt)
 	if err != nil {
 		return false, fmt.Errorf("list repositories: %w", err)
 	}
@@ -86,12 +86,12 @@ func (w *Worker) list(ctx context.Context, id int64) (active bool, err error) {
 	return true, w.Store.MarkListed(ctx, began, id)
 }
 
-func (w *Worker) listRepositories(ctx context.Context, installation db.Installation) (map[int64]bool, error) {
+func (w *Worker) listRepositories(ctx context.Context, installation db.Installation, askedAt time.Time) (map[int64]bool, error) {
 	client, err := w.App.Installation(installation.ID)
 	if err != nil {
 		return nil, err
 	}
-	client.RenewToken()
+	client.DropTokenFrom(askedAt)
 	listed := map[int64]bool{}
 	for options := (github.ListOptions{PerPage: pageSize}); ; {
 		page, response, err := client.REST.Apps.ListRepos(ctx, &options)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/google/go-github/v93/github"
 
@@ -75,7 +76,7 @@ func (v *visit) fetchRepository(ctx context.Context, installationID int64) (err 
 	}
 	v.repo, _, err = v.client.REST.Repositories.GetByID(ctx, v.request.RepositoryID)
 	if ghapp.Status(err) == http.StatusNotFound {
-		v.client.RenewToken() // ours may be older than the repository's addition
+		v.client.DropTokenFrom(time.Now())
 		v.repo, _, err = v.client.REST.Repositories.GetByID(ctx, v.request.RepositoryID)
 	}
 	if err != nil {

@@ -24,18 +24,18 @@ const (
 )
 
 func (w *Worker) workRedeliver(ctx context.Context, _ *river.Job[job.Redeliver]) error {
-	began := db.Now()
+	began := time.Now()
 	checked, err := db.Optional(w.Store.Checkpoint(ctx, deliveriesCheckpoint))
 	if err != nil {
 		return err
 	}
-	failed, err := w.failedDeliveries(ctx, checked.Add(-deliveryOverlap).Time())
+	failed, newest, err := w.failedDeliveries(ctx, checked.Add(-deliveryOverlap).Time())
 	if err != nil {
 		return fmt.Errorf("list deliveries: %w", err)
 	}
 	var failures error
 	for _, delivery := range slices.Backward(failed) {
-		if time.Since(began.Time()) > redeliveryTurn {
+		if time.Since(began) > redeliveryTurn {
 			return later(0)
 		}
 		_, _, err := w.App.Client().Apps.RedeliverHookDelivery(ctx, delivery.GetID())
@@ -54,21 +54,21 @@ func (w *Worker) workRedeliver(ctx context.Context, _ *river.Job[job.Redeliver])
 	if failures != nil {
 		return failures
 	}
-	return w.Store.SaveCheckpoint(ctx, deliveriesCheckpoint, began)
+	return w.Store.SaveCheckpoint(ctx, deliveriesCheckpoint, max(checked, newest))
 }
 
 // failedDeliveries lists, newest first, the useful deliveries that no attempt has brought to us.
 // GitHub's own filter for failures may miss timeouts.
-func (w *Worker) failedDeliveries(ctx context.Context, since time.Time) ([]*github.HookDelivery, error) {
-	var failed []*github.HookDelivery
+func (w *Worker) failedDeliveries(ctx context.Context, since time.Time) (failed []*github.HookDelivery, newest db.Time, err error) {
 	arrived, listed := map[string]bool{}, map[string]bool{}
 	for options := (github.ListCursorOptions{PerPage: pageSize}); ; {
 		page, response, err := w.App.Client().Apps.ListHookDeliveries(ctx, &options)
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		for _, attempt := range page {
 			guid := attempt.GetGUID()
+			newest = max(newest, db.At(attempt.GetDeliveredAt().Time))
 			switch {
 			case attempt.GetStatusCode()/100 == 2:
 				arrived[guid] = true
@@ -77,7 +77,7 @@ func (w *Worker) failedDeliveries(ctx context.Context, since time.Time) ([]*gith
 			}
 		}
 		if options.Cursor = response.Cursor; options.Cursor == "" || len(page) == 0 || page[len(page)-1].GetDeliveredAt().Before(since) {
-			return slices.DeleteFunc(failed, func(d *github.HookDelivery) bool { return arrived[d.GetGUID()] }), nil
+			return slices.DeleteFunc(failed, func(d *github.HookDelivery) bool { return arrived[d.GetGUID()] }), newest, nil
 		}
 	}
 }

@@ -97,6 +97,7 @@ func (v *visit) run(ctx context.Context) error {
 		v.takeTicks,
 		v.takeCommands,
 		v.readRepository,
+		v.publish,
 		v.createIssue,
 		v.updateIssue,
 		v.sendReplies,

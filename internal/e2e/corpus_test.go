@@ -1,0 +1,67 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/branchwise/branchwise/internal/sandbox"
+	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+// TestTheLoopOnEveryCorpusRepository saves the issues for reading when BRANCHWISE_ISSUES names a folder.
+func TestTheLoopOnEveryCorpusRepository(t *testing.T) {
+	corpus := os.Getenv("BRANCHWISE_CORPUS")
+	if corpus == "" {
+		t.Skip("BRANCHWISE_CORPUS is not set")
+	}
+	w := newWorld(t)
+	w.patience = 15 * time.Minute
+	found, err := filepath.Glob(filepath.Join(corpus, "*", "*", "pulls.json"))
+	require.NoError(t, err)
+	require.NotEmpty(t, found)
+	var repos []*sandbox.Repo
+	byOwner := map[string][]*sandbox.Repo{}
+	for _, pulls := range found {
+		dir := filepath.Dir(pulls)
+		git, err := gitdata.Open(dir)
+		require.NoError(t, err)
+		owner := filepath.Base(filepath.Dir(dir))
+		repo := w.addHistory(owner+"/"+filepath.Base(dir), git)
+		repos, byOwner[owner] = append(repos, repo), append(byOwner[owner], repo)
+	}
+	for owner, picked := range byOwner {
+		w.Install(owner, picked...)
+	}
+	w.settle()
+	for _, repo := range repos {
+		issue := w.onlyIssue(repo)
+		if folder := os.Getenv("BRANCHWISE_ISSUES"); folder != "" {
+			require.NoError(t, os.WriteFile(filepath.Join(folder, strings.ReplaceAll(repo.FullName(), "/", "+")+".md"), []byte(issue.Body()), 0o600))
+		}
+		if issue.Tick(maintainer, "confirm") != nil {
+			issue.Comment(maintainer, "/workflow github-flow")
+		}
+	}
+	w.settle()
+	for _, repo := range repos {
+		config := w.config(repo)
+		require.Contains(t, workflow.Standard, config.Workflow, repo.FullName())
+		_, exists := repo.Git().Branch(config.Conventions.WorkBranch)
+		require.True(t, exists, "%s: the work branch %q exists", repo.FullName(), config.Conventions.WorkBranch)
+		require.False(t, w.onlyIssue(repo).IsOpen(), repo.FullName())
+		w.onlyIssue(repo).Comment(maintainer, "/redetect")
+	}
+	w.settle()
+	for _, repo := range repos {
+		require.True(t, w.onlyIssue(repo).IsOpen(), repo.FullName())
+	}
+	require.NotContains(t, w.log.String(), "level=ERROR")
+	require.NotContains(t, w.log.String(), "level=WARN")
+	t.Logf("%d repositories", len(repos))
+}
