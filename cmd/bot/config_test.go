@@ -24,8 +24,14 @@ func TestConfigFromTheFile(t *testing.T) {
 	assert.Contains(t, w.bot(0, "config", "--role", "architect"), "feature-sized")
 	assert.Equal(t, "Updated AGENTS.md.\n", w.bot(0, "config", "--update-agents"))
 	assert.Contains(t, w.shell("cat AGENTS.md"), "gh pr create --base main")
+	w.shell("echo 'workflow: gitflow' >.github/vcs-config.yml")
+	assert.Contains(t, w.bot(0, "config"), "work_branch: develop\n    production_branch: main\n")
 	w.shell("echo 'work_branch: main' >>.github/vcs-config.yml")
 	assert.Contains(t, w.bot(1, "config"), ".github/vcs-config.yml: line 2: ")
+
+	w.dir = t.TempDir()
+	w.shell("mkdir -p deep/er && echo 'type: perforce' >vcs-config.yml")
+	assert.Contains(t, w.bot(0, "config", "deep/er", "--format", "agents"), "p4 sync")
 }
 
 func TestConfigFromTheServer(t *testing.T) {

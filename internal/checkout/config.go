@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -13,6 +14,7 @@ import (
 	"github.com/branchwise/branchwise/internal/configapi"
 	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
+	"github.com/branchwise/branchwise/internal/workflow"
 )
 
 // ErrNoConfig means that nobody has confirmed a workflow.
@@ -35,27 +37,45 @@ func (c *Checkout) Config(ctx context.Context, server Server) (vcsconfig.Config,
 		missing = noConfig{err}
 	}
 	config, err := vcsconfig.Load(c.path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) && c.dir != nil {
 		config, err = c.committed()
+	} else if errors.Is(err, fs.ErrNotExist) {
+		config, err = c.above()
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return config, missing
 	}
-	return config.WithDefaultBranch(c.defaultBranch()), err
+	return c.withUsualBranches(config), err
 }
 
 type noConfig struct{ error }
 
 func (noConfig) Is(target error) bool { return target == ErrNoConfig }
 
-func (c *Checkout) defaultBranch() string {
-	if c.refs.DefaultGuessed && (c.refs.Branches["main"] == "") == (c.refs.Branches["master"] == "") {
+// withUsualBranches names the branches that a short hand-written file takes for granted.
+func (c *Checkout) withUsualBranches(config vcsconfig.Config) vcsconfig.Config {
+	if config.Type != vcsconfig.Git || config.Base() != "" {
+		return config
+	}
+	// Where there are two, such as main and master, it would be a guess.
+	only := func(names ...string) string {
+		if names = slices.DeleteFunc(names, func(name string) bool { return c.refs.Branches[name] == "" }); len(names) == 1 {
+			return names[0]
+		}
 		return ""
 	}
-	if !snapshot.KindOf(c.refs.Default).LongLived() && len(c.refs.Branches) == 1 { // A shallow clone of a topic branch.
-		return ""
+	conventions, mainline := &config.Conventions, only("main", "master", "trunk")
+	switch config.Workflow {
+	case workflow.GitFlow:
+		conventions.WorkBranch = only("develop", "development", "dev")
+		conventions.ProductionBranch = cmp.Or(conventions.ProductionBranch, mainline)
+	case workflow.GitHubFlow, workflow.TrunkBased, workflow.ReleaseBranches:
+		conventions.WorkBranch = mainline
+		if !c.refs.DefaultGuessed && len(c.refs.Branches) > 1 {
+			conventions.WorkBranch = c.refs.Default
+		}
 	}
-	return c.refs.Default
+	return config
 }
 
 func (c *Checkout) served(ctx context.Context, server Server) (vcsconfig.Config, error) {
@@ -91,6 +111,21 @@ func (c *Checkout) committed() (vcsconfig.Config, error) {
 			return config, fmt.Errorf("%s on %s: %w", vcsconfig.Path, vcsconfig.OneLine(branch, 100), err)
 		}
 		return config, nil
+	}
+	return vcsconfig.Config{}, fs.ErrNotExist
+}
+
+// above looks in the parent folders, for a project with nothing to mark its top.
+func (c *Checkout) above() (vcsconfig.Config, error) {
+	dir, system, err := vcsconfig.Root(c.path)
+	if err != nil {
+		return vcsconfig.Config{}, err
+	}
+	for system == vcsconfig.NoSystem && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+		if config, err := vcsconfig.Load(dir); !errors.Is(err, fs.ErrNotExist) {
+			return config, err
+		}
 	}
 	return vcsconfig.Config{}, fs.ErrNotExist
 }

@@ -128,15 +128,7 @@ func (c Config) Base() string {
 // HotfixBase is the branch that an urgent fix starts from and returns to.
 func (c Config) HotfixBase() string {
 	if c.Workflow == workflow.GitFlow {
-		return cmp.Or(c.Conventions.HotfixBase, c.Conventions.ProductionBranch, c.Base())
+		return cmp.Or(c.Conventions.HotfixBase, c.Conventions.ProductionBranch, c.Conventions.DefaultBranch, c.Base())
 	}
 	return cmp.Or(c.Conventions.HotfixBase, c.Base())
-}
-
-// WithDefaultBranch fills in the default branch of a config that leaves it out, as a short hand-written one does.
-func (c Config) WithDefaultBranch(branch string) Config {
-	if c.Type == Git {
-		c.Conventions.DefaultBranch = cmp.Or(c.Conventions.DefaultBranch, branch)
-	}
-	return c
 }

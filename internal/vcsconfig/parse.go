@@ -224,7 +224,7 @@ func readScore(typed string) (float64, error) {
 }
 
 func readTime(typed string) (time.Time, error) {
-	for _, layout := range []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
 		if at, err := time.Parse(layout, strings.ToUpper(typed)); err == nil && at.UTC().Year() >= 1 && at.UTC().Year() <= 9999 {
 			return at, nil
 		}

@@ -64,6 +64,7 @@ func TestParseReadsHandEditsLikeCleanOnes(t *testing.T) {
 		"smart quotes": replace("work_branch: develop", "work_branch: “develop”"),
 		"aliases":      replace("default_branch: main", "default_branch: &m main", "production_branch: main", "production_branch: *m"),
 		"own keys":     replace("  type:", "  owner: {team: [a, b]}\n  type:") + "x-tool: 1\n",
+		"bare offset":  replace("10:31:00Z", "10:31:00+0000"),
 		"time zone":    replace("2027-01-04T10:31:00Z", "2027-01-04 12:31:00+02:00"),
 	} {
 		got, err := Parse([]byte(file))
@@ -94,12 +95,15 @@ func TestParseNamesTheLineAndTheFix(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
 	for file, want := range map[string]string{
-		"# nothing\n":                     "line 1: the file is empty",
-		"vcs_config:\n  type: git":        "line 1: `workflow` is missing",
-		"vcs_config:\n  workflow: gitfow": "line 2: `workflow`: `gitfow` is not one of `github-flow`",
-		"vcs_config:\n  workflow:gitflow": "line 2: expected lines of `key: value`",
-		"vcs_config:\nworkflow: gitflow":  "line 2: `workflow` belongs directly under `vcs_config`",
-		"vcs_config:\n\tworkflow: trunk":  "line 2: not valid YAML",
+		"# nothing\n":                           "line 1: the file is empty",
+		"vcs_config:\n  type: git":              "line 1: `workflow` is missing",
+		"vcs_config:\n  workflow: gitfow":       "line 2: `workflow`: `gitfow` is not one of `github-flow`",
+		"vcs_config:\n  workflow:gitflow":       "line 2: expected lines of `key: value`",
+		"vcs_config:\nworkflow: gitflow":        "line 2: `workflow` belongs directly under `vcs_config`",
+		"vcs_config:\n\tworkflow: trunk":        "line 2: indent with spaces, not tabs",
+		"```yaml\nworkflow: trunk\n```":         "line 1: remove the Markdown code fence",
+		"type: git\nworkflow:\u00a0trunk\na: b": "line 2: replace the no-break space",
+		"type: git\ndetails: a: b":              "line 2: not valid YAML",
 
 		start + "  Workflow: trunk":                             "line 3: `workflow` is already set on line 2",
 		start + "  work_branch: dev":                            "line 3: `work_branch` belongs directly under `conventions`",
@@ -118,7 +122,7 @@ func TestParseNamesTheLineAndTheFix(t *testing.T) {
 		start + "x: " + strings.Repeat("[", 100_000):            "nested more than 20",
 		start + "x: &x [*x]":                                    "line 3: the file is nested more than 20",
 		start + bomb:                                            "what its aliases repeat",
-		start + "<<<<<<< HEAD\n  type: git\n=======\n>>>>>>> b": "not valid YAML",
+		start + "<<<<<<< HEAD\n  type: git\n=======\n>>>>>>> b": "line 3: resolve the merge conflict",
 	} {
 		_, err := Parse([]byte(file))
 		assert.ErrorContains(t, err, want)

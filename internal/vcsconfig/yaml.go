@@ -52,7 +52,7 @@ func readYAML(data []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return (&expansion{}).expand(found, 0)
 		case err != nil:
-			return nil, syntaxError(err)
+			return nil, syntaxError(data, err)
 		case isNull(document.Content[0]):
 		case found != nil:
 			return nil, errorAt(document, "a second YAML document starts here: keep one")
@@ -64,10 +64,26 @@ func readYAML(data []byte) (*yaml.Node, error) {
 
 var libraryMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
-func syntaxError(err error) error {
+// slips are the usual causes of a syntax error, which the library's messages do not name.
+var slips = []struct {
+	pattern *regexp.Regexp
+	message string
+}{
+	{regexp.MustCompile("(?m)^```"), "remove the Markdown code fence"},
+	{regexp.MustCompile(`(?m)^<{7} `), "resolve the merge conflict"},
+	{regexp.MustCompile(`(?m)^ *\t+ *[\w-]`), "indent with spaces, not tabs"},
+	{regexp.MustCompile(`(?m)^ *([\w-]+:?)?\x{a0}`), "replace the no-break space with an ordinary one"},
+}
+
+func syntaxError(data []byte, err error) error {
+	for _, slip := range slips {
+		if at := slip.pattern.FindIndex(data); at != nil {
+			return &Error{Line: 1 + bytes.Count(data[:at[0]], []byte("\n")), Message: slip.message}
+		}
+	}
 	parts := libraryMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
-	fix := "check the indentation (spaces, not tabs) and quotes from here on"
+	fix := "check the indentation and quotes from here on"
 	switch {
 	case strings.Contains(parts[2], "UTF-"), strings.Contains(parts[2], "control characters"):
 		fix = "save the file as UTF-8 text"
