@@ -2,14 +2,13 @@ package checkout
 
 import (
 	"cmp"
-	"fmt"
-	"iter"
-	"slices"
 	"strings"
-	"time"
+
+	"github.com/go-git/go-git/v5"
+	"github.com/go-git/go-git/v5/plumbing"
 
 	"github.com/branchwise/branchwise/internal/check"
-	"github.com/branchwise/branchwise/internal/githistory/gitdir"
+	"github.com/branchwise/branchwise/internal/githistory"
 	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
@@ -31,9 +30,12 @@ func (c *Checkout) Complete(config vcsconfig.Config, change check.Change, tip st
 		change.Gaps = append(change.Gaps, "Commits were not checked: this folder is not in a Git repository.")
 		return change, nil
 	}
+	repository, err := githistory.Open(c.path)
+	if err != nil {
+		return change, err
+	}
 	if change.Head == "" {
-		var err error
-		if change.Head, tip, err = c.head(); err != nil {
+		if change.Head, tip, err = head(repository); err != nil {
 			return change, err
 		}
 	}
@@ -43,7 +45,7 @@ func (c *Checkout) Complete(config vcsconfig.Config, change check.Change, tip st
 		}
 	}
 	change.Remote = c.refs.Remote
-	if tip = cmp.Or(tip, c.localTip(change.Head), c.refs.Branches[change.Head]); tip == "" {
+	if tip = cmp.Or(tip, localTip(repository, change.Head), c.refs.Branches[change.Head]); tip == "" {
 		change.Gaps = append(change.Gaps, "Commits were not checked: there are none on a branch of that name.")
 		return change, nil
 	}
@@ -80,7 +82,7 @@ func (c *Checkout) addCommits(config vcsconfig.Config, change *check.Change, tip
 			tips = append(tips, id)
 		}
 	}
-	commits, gap := walk.ahead(tip, tips)
+	commits, gap := walk.ahead(tip, tips, maxCommits)
 	if gap != "" {
 		change.Gaps = append(change.Gaps, "Commits were not checked: "+gap+".")
 		return
@@ -88,72 +90,27 @@ func (c *Checkout) addCommits(config vcsconfig.Config, change *check.Change, tip
 	change.Commits = commits
 
 	work, production := c.refs.Branches[config.Base()], c.refs.Branches[config.Conventions.ProductionBranch]
-	if work == "" || production == "" || work == production {
-		return
-	}
-	// Merges alone are harmless, and production has one for every release.
-	beyondWork, _ := walk.ahead(tip, []string{work})
-	beyondBoth, gap := walk.ahead(tip, []string{work, production})
-	if gap == "" && countChanges(beyondWork) > countChanges(beyondBoth) {
+	if work != "" && production != "" && work != production && walk.borrows(tip, len(commits), production, work) {
 		change.StartedFrom = config.Conventions.ProductionBranch
 	}
 }
 
-func countChanges(commits []snapshot.Commit) int {
-	return len(slices.DeleteFunc(commits, func(c snapshot.Commit) bool { return len(c.Parents) > 1 }))
-}
-
-type walker struct {
-	graph   gitdir.Graph
-	shallow []string
-}
-
-// ahead lists the commits of tip that none of the others has, children first, or says why it cannot.
-// It reads the others' history only as far back as the commits of tip go.
-func (w walker) ahead(tip string, others []string) (commits []snapshot.Commit, gap string) {
-	const notFetched = "their history is not here; run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`"
-	has, stop := w.history(others)
-	defer stop()
-	seen := map[string]bool{}
-	for waiting := []string{tip}; len(waiting) > 0; waiting = waiting[1:] {
-		id := waiting[0]
-		if seen[id] {
-			continue
-		}
-		seen[id] = true
-		switch commit := w.graph(id); {
-		case commit != nil && has(commit):
-		case commit == nil || slices.Contains(w.shallow, id):
-			return nil, notFetched
-		case len(commits) == maxCommits:
-			return commits, fmt.Sprintf("over %d are on no long-lived branch; run `git fetch`", maxCommits)
-		default:
-			commits = append(commits, commit.Commit)
-			waiting = append(waiting, commit.Parents...)
-		}
+// head returns the branch that is checked out, empty if HEAD is detached, and its commit, empty if it has none.
+func head(repository *git.Repository) (branch, tip string, err error) {
+	head, err := repository.Reference(plumbing.HEAD, false)
+	if err != nil {
+		return "", "", err
 	}
-	return commits, ""
+	if head.Type() == plumbing.HashReference {
+		return "", head.Hash().String(), nil
+	}
+	branch = strings.TrimPrefix(head.Target().String(), "refs/heads/")
+	return branch, localTip(repository, branch), nil
 }
 
-// history tells whether a commit is in the history of any of the tips.
-func (w walker) history(tips []string) (has func(*gitdir.Commit) bool, stop func()) {
-	const clockSkew = 24 * time.Hour
-	all := &gitdir.Commit{Commit: snapshot.Commit{Parents: tips}}
-	joined := gitdir.Graph(func(id string) *gitdir.Commit {
-		if id == "" {
-			return all
-		}
-		return w.graph(id)
-	})
-	next, stop := iter.Pull(joined.Log(""))
-	last, more := next()
-	seen := map[string]bool{}
-	return func(commit *gitdir.Commit) bool {
-		for more && !seen[commit.ID] && (last == all || last.CommittedAt.After(commit.CommittedAt.Add(-clockSkew))) {
-			if last, more = next(); more {
-				seen[last.ID] = true
-			}
-		}
-		return seen[commit.ID]
-	}, stop
+func localTip(repository *git.Repository, branch string) string {
+	if ref, err := repository.Reference(plumbing.NewBranchReferenceName(branch), true); err == nil {
+		return ref.Hash().String()
+	}
+	return ""
 }

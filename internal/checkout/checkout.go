@@ -5,12 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"regexp"
-	"strings"
 
-	"github.com/go-git/go-git/v5"
-	"github.com/go-git/go-git/v5/plumbing"
-
-	"github.com/branchwise/branchwise/internal/githistory"
 	"github.com/branchwise/branchwise/internal/githistory/gitdir"
 	"github.com/branchwise/branchwise/internal/guidance"
 )
@@ -20,9 +15,8 @@ type Checkout struct {
 	path string
 
 	// These are unset without Git.
-	dir        *gitdir.Dir
-	repository *git.Repository
-	refs       gitdir.Refs
+	dir  *gitdir.Dir
+	refs gitdir.Refs
 }
 
 // Open opens the project that holds path.
@@ -32,9 +26,6 @@ func Open(path string) (*Checkout, error) {
 	if c.dir, err = gitdir.Open(path); errors.Is(err, gitdir.ErrNotARepository) {
 		return c, nil
 	} else if err != nil {
-		return nil, err
-	}
-	if c.repository, err = githistory.Open(path); err != nil {
 		return nil, err
 	}
 	c.refs, err = c.dir.Refs()
@@ -64,26 +55,6 @@ func (c *Checkout) hostedName() string {
 				return found[1]
 			}
 		}
-	}
-	return ""
-}
-
-// head returns the branch that is checked out, empty if HEAD is detached, and its commit, empty if it has none.
-func (c *Checkout) head() (branch, tip string, err error) {
-	head, err := c.repository.Reference(plumbing.HEAD, false)
-	if err != nil {
-		return "", "", err
-	}
-	if head.Type() == plumbing.HashReference {
-		return "", head.Hash().String(), nil
-	}
-	branch = strings.TrimPrefix(head.Target().String(), "refs/heads/")
-	return branch, c.localTip(branch), nil
-}
-
-func (c *Checkout) localTip(branch string) string {
-	if ref, err := c.repository.Reference(plumbing.NewBranchReferenceName(branch), true); err == nil {
-		return ref.Hash().String()
 	}
 	return ""
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"github.com/branchwise/branchwise/internal/configapi"
+	"github.com/branchwise/branchwise/internal/githistory"
 	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
@@ -89,12 +90,16 @@ func (c *Checkout) served(ctx context.Context, server Server) (vcsconfig.Config,
 // committed reads the file from a shared branch. A branch that was cut before the file was
 // added lacks it, as does production until the next release: just where a wrong base happens.
 func (c *Checkout) committed() (vcsconfig.Config, error) {
+	repository, err := githistory.Open(c.path)
+	if err != nil {
+		return vcsconfig.Config{}, err
+	}
 	for _, branch := range slices.Concat([]string{c.refs.Default}, snapshot.WellKnownBranches()) {
 		tip := c.refs.Branches[branch]
 		if tip == "" {
 			continue
 		}
-		commit, err := c.repository.CommitObject(plumbing.NewHash(tip))
+		commit, err := repository.CommitObject(plumbing.NewHash(tip))
 		if err != nil {
 			continue
 		}
