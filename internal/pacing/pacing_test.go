@@ -1,0 +1,93 @@
+package pacing
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/branchwise/branchwise/db"
+	"github.com/branchwise/branchwise/db/dbtest"
+)
+
+// call sends one request through a guard, and returns the wait that it met, if any.
+func call(ctx context.Context, t *testing.T, guard http.RoundTripper, method, url string) *Wait {
+	request, err := http.NewRequestWithContext(ctx, method, url, nil)
+	require.NoError(t, err)
+	response, err := guard.RoundTrip(request)
+	if wait, ok := errors.AsType[*Wait](err); ok {
+		return wait
+	}
+	require.NoError(t, err)
+	require.NoError(t, response.Body.Close())
+	return nil
+}
+
+func serve(t *testing.T, handler http.HandlerFunc) (url string, store *db.Store) {
+	github := httptest.NewServer(handler)
+	t.Cleanup(github.Close)
+	return github.URL, dbtest.Open(t, dbtest.URL(t))
+}
+
+func TestALimitWithNoStatedEndPausesAMinuteAndThenLonger(t *testing.T) {
+	url, store := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, `{"message": "You have exceeded a secondary rate limit."}`, http.StatusForbidden)
+	})
+	guard := New(store, 0).Guard(7, http.DefaultTransport)
+	for _, want := range []time.Duration{time.Minute, 2 * time.Minute, 4 * time.Minute} {
+		require.NotNil(t, call(t.Context(), t, guard, http.MethodGet, url))
+		pause, err := store.Pause(t.Context(), 7)
+		require.NoError(t, err)
+		require.Equal(t, pause.BeganAt.Add(want), pause.EndsAt)
+		_, err = store.SQL.Exec("UPDATE pauses SET began_at = began_at - $1, ends_at = ends_at - $1", want.Milliseconds())
+		require.NoError(t, err)
+	}
+}
+
+func TestDataThatTalksOfRateLimitsIsNoLimit(t *testing.T) {
+	url, store := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"data": {"errors": "RATE_LIMITED: secondary rate limit"}}`)
+	})
+	require.Nil(t, call(t.Context(), t, New(store, 0).Guard(7, http.DefaultTransport), http.MethodPost, url+"/graphql"))
+}
+
+func TestBackgroundWorkLeavesAFifthOfTheBudgetToPeople(t *testing.T) {
+	url, store := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("X-Ratelimit-Limit", "5000")
+		w.Header().Set("X-Ratelimit-Remaining", "999")
+		w.Header().Set("X-Ratelimit-Reset", fmt.Sprint(time.Now().Add(time.Hour).Unix()))
+	})
+	guard := New(store, 0).Guard(7, http.DefaultTransport)
+	require.Nil(t, call(Background(t.Context()), t, guard, http.MethodGet, url))
+	require.NotNil(t, call(Background(t.Context()), t, guard, http.MethodGet, url))
+	require.Nil(t, call(t.Context(), t, guard, http.MethodGet, url))
+}
+
+func TestReplicasShareOneInstallationsWrites(t *testing.T) {
+	url, store := serve(t, func(http.ResponseWriter, *http.Request) {})
+	const gap = 20 * time.Millisecond
+	replicas := []http.RoundTripper{New(store, gap).Guard(7, http.DefaultTransport), New(store, gap).Guard(7, http.DefaultTransport)}
+	for n := range 4 {
+		require.Nil(t, call(t.Context(), t, replicas[n%2], http.MethodPatch, url))
+	}
+	sent, err := store.WritesSince(t.Context(), 7, 0)
+	require.NoError(t, err)
+	for n := range 3 {
+		require.GreaterOrEqual(t, sent[n], sent[n+1].Add(gap))
+	}
+
+	require.NoError(t, store.Transact(t.Context(), func(q *db.Queries) (err error) {
+		for range writesPerHour - len(sent) {
+			err = errors.Join(err, q.AddWrite(t.Context(), 7, db.Now().Add(-time.Minute)))
+		}
+		return err
+	}))
+	require.NotNil(t, call(t.Context(), t, replicas[0], http.MethodPost, url), "the hour's writes are used up")
+	require.Nil(t, call(t.Context(), t, replicas[0], http.MethodGet, url))
+	require.Nil(t, call(t.Context(), t, New(store, gap).Guard(8, http.DefaultTransport), http.MethodPost, url))
+}
