@@ -144,5 +144,5 @@ func openHistory(options Options, scratch string) (history, error) {
 	git, openErr := gitdata.Open(options.Path)
 	absolute, err := filepath.Abs(options.Path)
 	folder := filepath.Base(strings.TrimSuffix(absolute, ".git"))
-	return history{git, notInRepositoryNames.ReplaceAllString(folder, "-"), "your clone"}, errors.Join(openErr, err)
+	return history{git, notInRepositoryNames.ReplaceAllString(folder, "-"), "your clone, which has pull requests only where its commits name them"}, errors.Join(openErr, err)
 }
