@@ -98,7 +98,7 @@ func detected(t *testing.T, git *gitdata.Repo) vcsconfig.Config {
 		answer, _ := graph.Execute(r.Context(), query, func(owner, name string) *graph.Repository {
 			return &graph.Repository{Owner: owner, Name: name, Git: git}
 		})
-		w.Write(answer)
+		_, _ = w.Write(answer)
 	}))
 	defer server.Close()
 	history, err := ghhistory.Read(t.Context(), server.Client(), server.URL, "octo-org", "app")
