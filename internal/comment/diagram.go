@@ -47,8 +47,7 @@ func label(text string) string {
 		switch {
 		case unicode.IsLetter(r) && r < 0xfb00, unicode.IsDigit(r), r == '/':
 		case inner && (r == ' ' || r == ','):
-		case inner && (r == '.' || r == '-') && unicode.IsDigit(runes[i+1]):
-		case inner && r == '-' && unicode.IsLetter(runes[i+1]):
+		case inner && (r == '.' || r == '-') && (unicode.IsDigit(runes[i+1]) || unicode.IsLetter(runes[i+1])) && !strings.Contains(text, "www."):
 		case r == '*' && i > 0 && strings.Count(text, "*") == 1:
 		default:
 			fmt.Fprintf(&quoted, "#%d;", r)

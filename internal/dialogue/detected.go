@@ -59,10 +59,10 @@ func (s *State) watchDrift(now detect.Result) {
 		s.refreshProposal(now)
 	case !agreed && s.Config.Type == vcsconfig.Git && !slices.Contains(s.Heard, reading(now)) && detect.Drifted(baseline, now):
 		s.hear(now)
-		s.Open = true
+		s.Open, s.Baseline = true, s.latest()
 		s.show(screen{Step: Drift, Proposal: s.latest()})
-	case sure && (agreed && !agrees(*s.Config, baseline) || baseline.Confidence < detect.Confident):
-		// Nothing can clearly move away from a history that was unclear, or that has since caught up with the answer.
+	case sure && (agreed && !agrees(*s.Config, baseline) || baseline.Fresh || baseline.Partial):
+		// Nothing can clearly move away from a history that was too short to read, or that has since caught up with the answer.
 		s.Baseline = s.latest()
 	}
 }
