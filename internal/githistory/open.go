@@ -30,9 +30,6 @@ func Open(path string) (*git.Repository, error) {
 	if err != nil {
 		return nil, err
 	}
-	if dir.SHA256() {
-		return nil, errors.New(path + " uses SHA-256 object names, which only detection supports")
-	}
 	files := dotgit.NewRepositoryFilesystem(osfs.New(dir.Private), osfs.New(dir.Common))
 	var worktree billy.Filesystem
 	if dir.Worktree != "" {
@@ -87,14 +84,9 @@ func (s *storage) Config() (*config.Config, error) {
 }
 
 func (s *storage) EncodedObject(want plumbing.ObjectType, hash plumbing.Hash) (plumbing.EncodedObject, error) {
-	kind, data, err := s.dir.Object(hash.String())
-	if errors.Is(err, plumbing.ErrObjectNotFound) || err == nil && want != plumbing.AnyObject && want != kind {
+	object, err := s.dir.Object(hash.String())
+	if errors.Is(err, plumbing.ErrObjectNotFound) || err == nil && want != plumbing.AnyObject && want != object.Type() {
 		return nil, plumbing.ErrObjectNotFound // go-git compares with ==
-	} else if err != nil {
-		return nil, err
 	}
-	object := &plumbing.MemoryObject{}
-	object.SetType(kind)
-	_, err = object.Write(data)
 	return object, err
 }

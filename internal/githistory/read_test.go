@@ -194,19 +194,17 @@ func TestSeveralRemotes(t *testing.T) {
 }
 
 func TestRepositoriesWithNoRemote(t *testing.T) {
-	for _, format := range []string{"sha1", "sha256"} {
-		dir := t.TempDir()
-		shell(t, dir, "", "git init -q -b master --object-format="+format)
-		assert.Empty(t, read(t, dir).DefaultBranch)
+	dir := t.TempDir()
+	shell(t, dir, "", "git init -q -b master")
+	assert.Empty(t, read(t, dir).DefaultBranch)
 
-		shell(t, dir, "", "touch a; git add a; git commit -qm one; git tag -am note master; git commit -q --allow-empty -m two; git checkout -qb topic; git gc -q")
-		s := read(t, dir)
-		assert.Equal(t, "master", s.DefaultBranch, "not the branch that happens to be checked out")
-		assert.Equal(t, 2, s.CommitCount, "not the tag of the same name")
-		assert.Equal(t, "one", s.Commits[s.Tags[0].Commit].Message)
-		assert.Equal(t, []string{"a"}, s.Paths)
-		assert.Empty(t, s.Gaps)
-	}
+	shell(t, dir, "", "touch a; git add a; git commit -qm one; git tag -am note master; git commit -q --allow-empty -m two; git checkout -qb topic; git gc -q")
+	s := read(t, dir)
+	assert.Equal(t, "master", s.DefaultBranch, "not the branch that happens to be checked out")
+	assert.Equal(t, 2, s.CommitCount, "not the tag of the same name")
+	assert.Equal(t, "one", s.Commits[s.Tags[0].Commit].Message)
+	assert.Equal(t, []string{"a"}, s.Paths)
+	assert.Empty(t, s.Gaps)
 }
 
 func TestClearErrors(t *testing.T) {
@@ -224,6 +222,7 @@ func TestClearErrors(t *testing.T) {
 	assert.ErrorIs(t, err, context.Canceled)
 
 	for script, want := range map[string]string{
+		"git init -q --object-format=sha256 app":                               "SHA-256",
 		"git clone -q $ORIGIN a; git -C a worktree add -q ../app; rm -rf a":    "which is gone",
 		"git clone -q --bare $ORIGIN a; git clone -q --shared a app; rm -rf a": `cannot read the branch "main"`,
 	} {

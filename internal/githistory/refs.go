@@ -14,6 +14,7 @@ const (
 	maxVersions = 300
 	maxTopics   = 500
 	maxTags     = 200
+	maxTagReads = 600
 )
 
 func (r *reader) listBranches() {
@@ -38,15 +39,22 @@ func (r *reader) listBranches() {
 // listTags lists the tags on the history that was read, and the highest numbered.
 func (r *reader) listTags() {
 	names := highest(slices.Collect(maps.Keys(r.refs.Tags)), maxTags)
-	commitOf := func(name string) string { return cmp.Or(r.refs.Peeled[r.refs.Tags[name]], r.refs.Tags[name]) }
-	for name := range r.refs.Tags {
-		if _, read := r.Commits[commitOf(name)]; read {
+	reads := 0
+	for _, name := range slices.Backward(slices.SortedFunc(maps.Keys(r.refs.Tags), compareNumbered)) {
+		target := r.refs.Tags[name]
+		if _, direct := r.Commits[target]; !direct && reads < maxTagReads {
+			reads++ // it may be an annotated tag
+			if c := r.graph(target); c != nil {
+				target = c.ID
+			}
+		}
+		if _, read := r.Commits[target]; read {
 			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		if c := r.graph(commitOf(name)); c != nil {
+		if c := r.graph(r.refs.Tags[name]); c != nil {
 			r.Tags = append(r.Tags, snapshot.Tag{Name: name, Commit: c.ID, CommittedAt: c.CommittedAt})
 		}
 	}

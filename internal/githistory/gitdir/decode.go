@@ -1,14 +1,15 @@
 package gitdir
 
 import (
-	"encoding/hex"
+	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
+	"io"
 	"strings"
-	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
@@ -32,70 +33,74 @@ type Entry struct {
 func (d *Dir) Commit(id string) (*Commit, error) {
 	const maxNestedTags = 10
 	for range maxNestedTags {
-		kind, data, err := d.Object(id)
+		found, err := d.decode(id)
 		if err != nil {
 			return nil, err
 		}
-		if kind == plumbing.CommitObject {
-			return decodeCommit(id, string(data)), nil
+		switch found := found.(type) {
+		case *object.Commit:
+			return commitOf(found), nil
+		case *object.Tag:
+			id = found.Target.String()
 		}
-		if kind != plumbing.TagObject {
-			break
-		}
-		id, _, _ = strings.Cut(strings.TrimPrefix(string(data), "object "), "\n")
 	}
 	return nil, fmt.Errorf("%s: %w", id, ErrNotACommit)
 }
 
-func decodeCommit(id, text string) *Commit {
-	header, message, _ := strings.Cut(text, "\n\n")
-	c := &Commit{Commit: snapshot.Commit{ID: id, Message: strings.TrimRight(message, "\n")}}
-	for line := range strings.SplitSeq(header, "\n") {
-		switch key, value, _ := strings.Cut(line, " "); key {
-		case "tree":
-			c.Tree = value
-		case "parent":
-			c.Parents = append(c.Parents, value)
-		case "author":
-			c.Author, c.AuthoredAt = decodeSignature(value)
-		case "committer":
-			c.Committer, c.CommittedAt = decodeSignature(value)
-			return c
-		}
+func commitOf(c *object.Commit) *Commit {
+	commit := &Commit{Tree: c.TreeHash.String(), Commit: snapshot.Commit{
+		ID: c.Hash.String(), Message: strings.TrimRight(c.Message, "\n"),
+		Author: snapshot.Person{Name: c.Author.Name, Email: c.Author.Email}, AuthoredAt: c.Author.When.UTC(),
+		Committer: snapshot.Person{Name: c.Committer.Name, Email: c.Committer.Email}, CommittedAt: c.Committer.When.UTC(),
+	}}
+	for _, parent := range c.ParentHashes {
+		commit.Parents = append(commit.Parents, parent.String())
 	}
-	return c
-}
-
-// decodeSignature reads "Name <address> seconds zone".
-func decodeSignature(text string) (snapshot.Person, time.Time) {
-	name, rest, _ := strings.Cut(text, "<")
-	email, rest, _ := strings.Cut(rest, ">")
-	stamp, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
-	seconds, _ := strconv.ParseInt(stamp, 10, 64)
-	return snapshot.Person{Name: strings.TrimSpace(name), Email: email}, time.Unix(seconds, 0).UTC()
+	return commit
 }
 
 // Tree lists a tree.
 func (d *Dir) Tree(id string) ([]Entry, error) {
-	_, data, err := d.Object(id)
+	found, err := d.decode(id)
+	tree, ok := found.(*object.Tree)
+	if !ok {
+		return nil, cmp.Or(err, object.ErrUnsupportedObject)
+	}
+	entries := make([]Entry, len(tree.Entries))
+	for i, entry := range tree.Entries {
+		entries[i] = Entry{Name: entry.Name, ID: entry.Hash.String(), Kind: plumbing.BlobObject}
+		switch entry.Mode {
+		case filemode.Dir:
+			entries[i].Kind = plumbing.TreeObject
+		case filemode.Submodule:
+			entries[i].Kind = plumbing.CommitObject
+		}
+	}
+	return entries, nil
+}
+
+// Blob reads a file's content.
+func (d *Dir) Blob(id string) ([]byte, error) {
+	blob, err := d.Object(id)
 	if err != nil {
 		return nil, err
 	}
-	var entries []Entry
-	for text, size := string(data), d.objects.hashSize; text != ""; {
-		header, rest, _ := strings.Cut(text, "\x00")
-		if len(rest) < size {
-			return nil, fmt.Errorf("read Git object %s: %w", id, errDamaged)
-		}
-		mode, name, _ := strings.Cut(header, " ")
-		entry := Entry{Name: name, ID: hex.EncodeToString([]byte(rest[:size])), Kind: plumbing.BlobObject}
-		switch mode {
-		case "40000", "040000":
-			entry.Kind = plumbing.TreeObject
-		case "160000":
-			entry.Kind = plumbing.CommitObject
-		}
-		entries, text = append(entries, entry), rest[size:]
+	content, err := blob.Reader()
+	if err != nil {
+		return nil, err
 	}
-	return entries, nil
+	defer content.Close()
+	return io.ReadAll(content)
+}
+
+func (d *Dir) decode(id string) (object.Object, error) {
+	encoded, err := d.Object(id)
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := object.DecodeObject(nil, encoded)
+	if err != nil {
+		return nil, fmt.Errorf("read Git object %s: %w (%w)", id, errDamaged, err)
+	}
+	return decoded, nil
 }

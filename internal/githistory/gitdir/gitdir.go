@@ -1,8 +1,8 @@
-// Package gitdir reads the refs and objects of a local Git repository.
+// Package gitdir reads the refs and objects of a local Git repository with go-git.
 //
-// It stands in for go-git's storage, which loads and inverts every pack index
-// before the first read, and again for each object of a --shared clone. Here a
-// read costs the same however long the history is.
+// It puts go-git's readers together itself, because go-git's storage loads
+// every pack index before the first read, and again for each object of a
+// --shared clone. Here a read costs the same however long the history is.
 package gitdir
 
 import (
@@ -49,19 +49,15 @@ func Open(path string) (*Dir, error) {
 	if err := config.NewDecoder(bytes.NewReader(text)).Decode(d.config); err != nil {
 		return nil, fmt.Errorf("read %s: %w", configPath, err)
 	}
-	hashSize := 20
-	if d.SHA256() {
-		hashSize = 32
+	if d.option("extensions", "objectFormat") == "sha256" {
+		return nil, fmt.Errorf("%s uses SHA-256 object names, which Branchwise cannot read", path)
 	}
-	d.objects, err = openObjects(filepath.Join(d.Common, "objects"), hashSize)
+	d.objects, err = openObjects(filepath.Join(d.Common, "objects"))
 	return d, err
 }
 
 // Config is the repository's own configuration. Callers must not change it.
 func (d *Dir) Config() *config.Config { return d.config }
-
-// SHA256 reports whether object ids are SHA-256 hashes.
-func (d *Dir) SHA256() bool { return d.option("extensions", "objectFormat") == "sha256" }
 
 // option reads a setting. config.Section alone would add a section that is absent.
 func (d *Dir) option(section, key string) string {

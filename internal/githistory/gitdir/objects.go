@@ -1,9 +1,6 @@
 package gitdir
 
 import (
-	"bytes"
-	"compress/zlib"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -11,22 +8,29 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/cache"
+	"github.com/go-git/go-git/v5/plumbing/format/objfile"
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 )
 
-// maxObjectSize is far above any commit, tree or text file that is worth reading.
-const maxObjectSize = 128 << 20
+const baseCacheSize = 8 * cache.MiByte
+
+var errDamaged = errors.New("it is damaged; run `git fsck`")
 
 // objectStore is a repository's object folder and those it borrows from.
 type objectStore struct {
-	hashSize int
-	folders  []string
-	packs    []*pack
+	mu      sync.Mutex // a go-git pack has one read position
+	folders []string
+	packs   []*packfile.Packfile
+	bases   cache.Object
 }
 
-func openObjects(folder string, hashSize int) (*objectStore, error) {
-	s := &objectStore{hashSize: hashSize}
+func openObjects(folder string) (*objectStore, error) {
+	s := &objectStore{bases: cache.NewObjectLRU(baseCacheSize)}
 	return s, s.add(folder)
 }
 
@@ -40,17 +44,12 @@ func (s *objectStore) add(folder string) error {
 		return err
 	}
 	for _, entry := range entries {
-		name, ok := strings.CutSuffix(entry.Name(), ".idx")
-		if !ok {
-			continue
+		if name, ok := strings.CutSuffix(entry.Name(), ".idx"); ok {
+			// One that has vanished is being repacked.
+			if err := s.addPack(filepath.Join(folder, "pack", name)); err != nil && !errors.Is(err, os.ErrNotExist) {
+				return err
+			}
 		}
-		p, err := openPack(filepath.Join(folder, "pack", name), s.hashSize)
-		if errors.Is(err, os.ErrNotExist) {
-			continue // git is repacking
-		} else if err != nil {
-			return err
-		}
-		s.packs = append(s.packs, p)
 	}
 	for line := range strings.Lines(readText(filepath.Join(folder, "info", "alternates"))) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
@@ -62,50 +61,64 @@ func (s *objectStore) add(folder string) error {
 	return nil
 }
 
-// Object reads any object. The error wraps plumbing.ErrObjectNotFound if it is absent.
-// Callers must not change the bytes.
-func (d *Dir) Object(id string) (plumbing.ObjectType, []byte, error) {
-	kind, data, err := d.objects.read(id)
+func (s *objectStore) addPack(path string) error {
+	index, err := openIndex(path + ".idx")
 	if err != nil {
-		return 0, nil, fmt.Errorf("read Git object %s: %w", id, err)
+		return err
 	}
-	return kind, data, nil
+	file, err := osfs.Default.Open(path + ".pack")
+	if err == nil {
+		s.packs = append(s.packs, packfile.NewPackfileWithCache(index, nil, file, s.bases, 0))
+	}
+	return err
 }
 
-func (s *objectStore) read(id string) (plumbing.ObjectType, []byte, error) {
-	hash, err := hex.DecodeString(id)
-	if err != nil || len(hash) != s.hashSize {
-		return 0, nil, plumbing.ErrObjectNotFound
+// Object reads any object. The error wraps plumbing.ErrObjectNotFound if it is absent.
+func (d *Dir) Object(id string) (plumbing.EncodedObject, error) {
+	object, err := d.objects.read(plumbing.NewHash(id))
+	if err != nil && !errors.Is(err, plumbing.ErrObjectNotFound) {
+		err = fmt.Errorf("%w (%w)", errDamaged, err)
 	}
-	for _, p := range s.packs {
-		if kind, data, err := p.read(hash); !errors.Is(err, plumbing.ErrObjectNotFound) {
-			return kind, data, err
+	if err != nil {
+		return nil, fmt.Errorf("read Git object %s: %w", id, err)
+	}
+	return object, nil
+}
+
+func (s *objectStore) read(hash plumbing.Hash) (plumbing.EncodedObject, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, pack := range s.packs {
+		if object, err := pack.Get(hash); !errors.Is(err, plumbing.ErrObjectNotFound) {
+			return object, err
 		}
 	}
 	for _, folder := range s.folders {
-		if packed, err := os.ReadFile(filepath.Join(folder, id[:2], id[2:])); err == nil {
-			return decodeLoose(packed)
-		} else if !errors.Is(err, os.ErrNotExist) {
-			return 0, nil, err
+		name := hash.String()
+		if object, err := readLoose(filepath.Join(folder, name[:2], name[2:])); !errors.Is(err, os.ErrNotExist) {
+			return object, err
 		}
 	}
-	return 0, nil, plumbing.ErrObjectNotFound
+	return nil, plumbing.ErrObjectNotFound
 }
 
-func decodeLoose(packed []byte) (plumbing.ObjectType, []byte, error) {
-	reader, err := zlib.NewReader(bytes.NewReader(packed))
+func readLoose(path string) (plumbing.EncodedObject, error) {
+	file, err := os.Open(path)
 	if err != nil {
-		return 0, nil, errDamaged
+		return nil, err
 	}
-	whole, err := io.ReadAll(io.LimitReader(reader, maxObjectSize))
-	if len(whole) == maxObjectSize {
-		return 0, nil, errTooLarge
+	defer file.Close()
+	content, err := objfile.NewReader(file)
+	if err != nil {
+		return nil, err
 	}
-	header, data, _ := bytes.Cut(whole, []byte{0})
-	name, _, _ := strings.Cut(string(header), " ")
-	kind, kindErr := plumbing.ParseObjectType(name)
-	if err != nil || kindErr != nil {
-		return 0, nil, errDamaged
+	defer content.Close()
+	kind, _, err := content.Header()
+	if err != nil {
+		return nil, err
 	}
-	return kind, data, nil
+	object := &plumbing.MemoryObject{}
+	object.SetType(kind)
+	_, err = io.Copy(object, content)
+	return object, err
 }

@@ -1,13 +1,14 @@
 package gitdir
 
 import (
-	"errors"
-	"io/fs"
+	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/go-git/go-billy/v5/osfs"
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 )
 
 // Refs are the branches and tags that a team shares, by short name.
@@ -21,8 +22,6 @@ type Refs struct {
 	DefaultGuessed bool
 	Branches       map[string]string
 	Tags           map[string]string // an annotated tag has its own id, not its commit's
-	// Peeled gives the commit of an annotated tag's id, where that is known without reading the tag.
-	Peeled map[string]string
 }
 
 const symbolic = "ref: "
@@ -30,11 +29,11 @@ const symbolic = "ref: "
 // Refs reads the shared view of the repository. In a clone that is a remote's
 // branches alone, because local ones may be stale or never pushed.
 func (d *Dir) Refs() (Refs, error) {
-	all, peeled, err := d.readRefs()
+	all, err := d.readRefs()
 	if err != nil {
 		return Refs{}, err
 	}
-	refs := Refs{Tags: under(all, "refs/tags/"), Peeled: peeled}
+	refs := Refs{Tags: under(all, "refs/tags/")}
 	remotes := map[string]map[string]string{}
 	for name := range d.Remotes() {
 		if branches := under(all, "refs/remotes/"+name+"/"); len(branches) > 0 {
@@ -103,41 +102,21 @@ func under(all map[string]string, prefix string) map[string]string {
 	return found
 }
 
-func (d *Dir) readRefs() (all, peeled map[string]string, err error) {
+func (d *Dir) readRefs() (map[string]string, error) {
 	if d.Reftable() {
-		all, err = ReftableRefs(d.Common)
-		return all, nil, err
+		return ReftableRefs(d.Common)
 	}
-	packed, err := os.ReadFile(filepath.Join(d.Common, "packed-refs"))
-	if err != nil && !errors.Is(err, os.ErrNotExist) {
-		return nil, nil, err
+	refs, err := dotgit.New(osfs.New(d.Common)).Refs()
+	if err != nil {
+		return nil, fmt.Errorf("read the refs in %s: %w", d.Common, err)
 	}
-	all, peeled = make(map[string]string, len(packed)/64), map[string]string{}
-	all["HEAD"] = readText(filepath.Join(d.Common, "HEAD"))
-	previous := ""
-	for line := range strings.Lines(string(packed)) {
-		id, ref, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if commit, ok := strings.CutPrefix(id, "^"); ok {
-			peeled[previous] = commit
-		} else if id != "#" {
-			all[ref], previous = id, id
+	all := make(map[string]string, len(refs))
+	for _, ref := range refs {
+		// Like git, pass over stray files such as .DS_Store.
+		stray := ref.Type() == plumbing.HashReference && ref.Hash().IsZero() || strings.HasSuffix(ref.Name().String(), ".lock")
+		if pair := ref.Strings(); !stray {
+			all[pair[0]] = pair[1]
 		}
 	}
-	for _, folder := range []string{"refs/heads", "refs/remotes", "refs/tags"} {
-		err := fs.WalkDir(os.DirFS(d.Common), folder, func(ref string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() || strings.HasSuffix(ref, ".lock") {
-				return err
-			}
-			// Like git, pass over stray files such as .DS_Store.
-			target := readText(filepath.Join(d.Common, ref))
-			if len(target) == 2*d.objects.hashSize || strings.HasPrefix(target, symbolic) {
-				all[ref] = target
-			}
-			return nil
-		})
-		if err != nil && !errors.Is(err, os.ErrNotExist) {
-			return nil, nil, err
-		}
-	}
-	return all, peeled, nil
+	return all, nil
 }

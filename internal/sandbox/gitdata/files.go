@@ -30,7 +30,7 @@ func (r *Repo) File(ref, file string) (content []byte, ok bool) {
 	if entry.Kind != plumbing.BlobObject {
 		return nil, false
 	}
-	_, content, err := r.dir.Object(entry.ID)
+	content, err := r.dir.Blob(entry.ID)
 	return slices.Clone(content), err == nil
 }
 
