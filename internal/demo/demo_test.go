@@ -138,7 +138,7 @@ func contents(t *testing.T, dir string) map[string]string {
 	return files
 }
 
-func call(t require.TestingT, method, url string, header http.Header) (*http.Response, string) {
+func call(t require.TestingT, method, url string, header http.Header) (status int, body string) {
 	request, err := http.NewRequest(method, url, strings.NewReader("body=Hello"))
 	require.NoError(t, err)
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
@@ -149,9 +149,10 @@ func call(t require.TestingT, method, url string, header http.Header) (*http.Res
 	response, err := http.DefaultClient.Do(request)
 	require.NoError(t, err)
 	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
+	text, err := io.ReadAll(response.Body)
 	require.NoError(t, err)
-	return response, string(body)
+	assert.Empty(t, response.Header.Get("Access-Control-Allow-Origin"))
+	return response.StatusCode, string(text)
 }
 
 func waitForPart(t *testing.T, url, id, want string) {
@@ -198,9 +199,8 @@ func TestOtherSitesCannotDriveOrReadThePage(t *testing.T) {
 		{"GET", "/comment?body=Hello", nil, 405},
 		{"GET", "/parts", http.Header{"Host": {"rebound.example:80"}}, 403},
 	} {
-		response, _ := call(t, c.method, url+c.path, c.header)
-		assert.Equal(t, c.want, response.StatusCode, c)
-		assert.Empty(t, response.Header.Get("Access-Control-Allow-Origin"))
+		status, _ := call(t, c.method, url+c.path, c.header)
+		assert.Equal(t, c.want, status, c)
 	}
 }
 

@@ -31,7 +31,7 @@ type examination struct {
 }
 
 func (e *examination) key(ctx context.Context) Finding {
-	const whereFrom = "Set APP_ID, PRIVATE_KEY_PATH and WEBHOOK_SECRET as the server has them, or run `bot serve` and follow its set-up link."
+	const whereFrom = "Run this in the server's folder and with its settings: CREDENTIALS_PATH, or APP_ID, PRIVATE_KEY_PATH and WEBHOOK_SECRET."
 	if e.CredentialsProblem != nil {
 		return failed(e.CredentialsProblem.Error(), whereFrom)
 	}

@@ -89,7 +89,7 @@ func Examine(ctx context.Context, deployment Deployment) Report {
 func (e *examination) database(ctx context.Context) Finding {
 	store, err := db.OpenExisting(ctx, e.DatabaseURL)
 	if err != nil {
-		return failed(err.Error(), "Check DATABASE_URL, and run this as the server's user, in the server's folder. The server creates the database when it first goes live.")
+		return failed(err.Error(), "Run this as the server's user, in its folder and with its DATABASE_URL. The server creates the database when it first goes live.")
 	}
 	defer store.Close()
 	// Taking a write lock shows a read-only file or replica.

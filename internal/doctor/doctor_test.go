@@ -64,7 +64,7 @@ func TestEachAilmentIsNamedWithItsFix(t *testing.T) {
 		says    string
 	}{
 		"healthy":        {func(*patient) {}, "", "took a signed ping"},
-		"no credentials": {func(p *patient) { p.CredentialsProblem = errors.New("none") }, "FAIL key", "set-up link"},
+		"no credentials": {func(p *patient) { p.CredentialsProblem = errors.New("none") }, "FAIL key", "CREDENTIALS_PATH"},
 		"not a key":      {func(p *patient) { p.Credentials.PrivateKey = []byte("x") }, "FAIL key", "PEM"},
 		"wrong App":      {func(p *patient) { p.Credentials.AppID++ }, "FAIL key", "Check APP_ID"},
 		"outage":         {func(p *patient) { p.github.SetOutage(true) }, "FAIL key", "Try again"},
