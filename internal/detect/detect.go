@@ -90,9 +90,9 @@ func (p *Pack) decide(r *Result) {
 
 func hundredths(x float64) float64 { return math.Round(x*100) / 100 }
 
-// explain lists the findings that speak for the first candidate, and those that speak more for another.
+// explain lists the findings that speak for the first candidate, and those that speak more for a rival.
 func (p *Pack) explain(r Result, sentences map[string]string) (evidence, doubts []string) {
-	const faintest, mostEvidence, mostDoubts = 0.2, 5, 3
+	const faintest, mostEvidence, mostDoubts, leastRival = 0.2, 5, 3, 0.03
 	weight := func(name workflow.Name, signal string) float64 {
 		return p.Workflows[name].Weights[signal] * r.Signals[signal]
 	}
@@ -103,14 +103,20 @@ func (p *Pack) explain(r Result, sentences map[string]string) (evidence, doubts 
 		slices.SortStableFunc(signals, func(a, b Signal) int { return cmp.Compare(strength(b.Name), strength(a.Name)) })
 		list := []string{}
 		for _, s := range signals {
-			if len(list) < most && !slices.Contains(list, sentences[s.Name]) && !slices.Contains(evidence, sentences[s.Name]) {
-				list = append(list, sentences[s.Name])
+			if sentence := sentences[s.Name]; len(list) < most && !slices.Contains(list, sentence) && !slices.Contains(evidence, sentence) {
+				list = append(list, sentence)
 			}
 		}
 		return list
 	}
-	best, rival := r.Best(), r.Candidates[1].Workflow
-	evidence = strongest(mostEvidence, func(signal string) float64 { return weight(best, signal) })
-	doubts = strongest(mostDoubts, func(signal string) float64 { return weight(rival, signal) - weight(best, signal) })
+	evidence = strongest(mostEvidence, func(signal string) float64 { return weight(r.Best(), signal) })
+	doubts = strongest(mostDoubts, func(signal string) (against float64) {
+		for i, rival := range r.Candidates[1:] {
+			if i == 0 || rival.Confidence >= leastRival {
+				against = max(against, weight(rival.Workflow, signal)-weight(r.Best(), signal))
+			}
+		}
+		return against
+	})
 	return evidence, doubts
 }

@@ -1,15 +1,44 @@
 package detect
 
+import (
+	"math"
+
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
 // Drifted says whether the workflow or the work branch has clearly moved between two detections.
 // It compares what was seen then with what is seen now, never with what a person answered,
 // so it does not argue with someone who overruled the detector on the same evidence.
 func Drifted(atConfirmation, now Result) bool {
-	if len(atConfirmation.Candidates) == 0 || len(now.Candidates) == 0 || atConfirmation.Fresh || atConfirmation.Partial || now.Fresh || now.Partial {
+	if !telling(atConfirmation) || !telling(now) {
 		return false
 	}
-	if now.Migration != nil && now.Migration.To != atConfirmation.Best() {
-		return true
+	if was, is := atConfirmation.Conventions.WorkBranch, now.Conventions.WorkBranch; was != is {
+		landed := now.Support["work_branch"]
+		return landed.Count >= 5 && 4*landed.Count >= 3*landed.Total || now.Migration != nil && now.Migration.To == now.Best()
 	}
-	return now.Confidence >= Confident && atConfirmation.Confidence >= Confident &&
-		(now.Best() != atConfirmation.Best() || now.Conventions.WorkBranch != atConfirmation.Conventions.WorkBranch)
+	// A release line wakes and sleeps between releases, so only a series of them, come or gone, is a change.
+	if atConfirmation.Best() == workflow.ReleaseBranches || now.Best() == workflow.ReleaseBranches {
+		series := now.Signals["branch_per_version"] - atConfirmation.Signals["branch_per_version"]
+		if lines := max(now.Habits.MaintainedVersions, atConfirmation.Habits.MaintainedVersions) - 1; lines < 2 || math.Abs(series) < 0.25 {
+			return false
+		}
+	}
+	return now.likelihood(now.Best())-atConfirmation.likelihood(now.Best()) >= clearSwing
+}
+
+// clearSwing is how much likelier a workflow must have become.
+const clearSwing = 0.85
+
+func telling(r Result) bool { return len(r.Candidates) > 0 && !r.Fresh && !r.Partial }
+
+// likelihood is a workflow's part of all the confidence, which no penalty changes.
+func (r Result) likelihood(name workflow.Name) float64 {
+	own, total := 0.0, 0.0
+	for _, c := range r.Candidates {
+		if total += c.Confidence; c.Workflow == name {
+			own = c.Confidence
+		}
+	}
+	return own / max(total, 0.01)
 }

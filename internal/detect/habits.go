@@ -11,12 +11,12 @@ import (
 
 var testPath = regexp.MustCompile(`(^|/)(tests?|spec|__tests__)(/|$)|_test\.\w+$|^\.github/workflows/.*(test|ci|build|check)|^(\.travis\.yml|\.gitlab-ci\.yml|\.circleci|Jenkinsfile|tox\.ini|pytest\.ini|phpunit\.xml|(jest|vitest)\.config)`)
 
-func habits(h *layout) Habits {
-	found := Habits{People: people(h.History), Tests: slices.ContainsFunc(h.Snapshot.Paths, testPath.MatchString)}
+func habits(l *layout) Habits {
+	found := Habits{People: people(l.everyday), Tests: slices.ContainsFunc(l.Snapshot.Paths, testPath.MatchString)}
 	var gaps []time.Duration
 	var later time.Time
-	for _, release := range h.Releases {
-		if release.Suffix != "" || len(gaps) == 10 || h.Age(release.CommittedAt) > 730*history.Day {
+	for _, release := range l.Releases {
+		if release.Suffix != "" || len(gaps) == 10 || l.Age(release.CommittedAt) > 730*day {
 			continue
 		}
 		// Tags made together, as for the packages of a monorepo, are one release.
@@ -28,16 +28,16 @@ func habits(h *layout) Habits {
 	if len(gaps) >= 2 {
 		found.DaysBetweenReleases = max(0.1, math.Round(median(gaps).Hours()/24*10)/10)
 	}
-	if len(h.Releases) > 0 || len(active(h.versions)) > 0 {
-		found.MaintainedVersions = 1 + len(active(h.versions))
+	if len(l.Releases) > 0 || len(active(l.versions)) > 0 {
+		found.MaintainedVersions = 1 + len(active(l.versions))
 	}
 	return found
 }
 
 // people counts the team: those with more than one recent change, which leaves out passers-by.
-func people(h *history.History) int {
+func people(recent []history.Change) int {
 	changes, team := map[string]int{}, 0
-	for _, change := range h.Everyday() {
+	for _, change := range recent {
 		if changes[change.Author]++; changes[change.Author] == 2 {
 			team++
 		}

@@ -19,7 +19,8 @@ const inUse = 0.25
 // layout is the part that each long-lived branch plays beside the work branch, the strongest first.
 type layout struct {
 	*history.History
-	recent []history.Change
+	everyday []history.Change
+	recent   []history.Change // those on the work branch
 
 	production  []part // receive an integration branch's work
 	deployed    []part // are named for production, or take the mainline's work under the name release or stable
@@ -35,7 +36,7 @@ type part struct {
 }
 
 func layoutOf(h *history.History) *layout {
-	l := &layout{History: h, recent: h.Recent()}
+	l := &layout{History: h, everyday: h.Everyday(), recent: h.Recent()}
 	for _, side := range h.Sides {
 		l.place(side)
 	}
@@ -85,10 +86,13 @@ func (l *layout) place(side history.Side) {
 		add(&l.versions, side, alive(side.Idle, 60*day))
 	case feedsWork:
 		add(&l.deployed, side, alive(side.Idle, 45*day)/4)
+	case side.Name == l.Snapshot.DefaultBranch:
+		add(&l.production, side, releasing(side))
+	// A branch that is only fast-forwarded may be no more than a bookmark for the last release.
 	case side.Releases >= 2:
-		add(&l.production, side, alive(side.Idle, 90*day)*releasing(side))
+		add(&l.production, side, alive(side.Idle, 45*day)*saturating(1+side.Promotions, 1))
 	default:
-		add(&l.deployed, side, alive(side.Idle, 45*day))
+		add(&l.deployed, side, alive(side.Idle, 45*day)*saturating(1+side.Promotions, 1))
 	}
 }
 
@@ -96,11 +100,13 @@ func isLive(side history.Side) bool { return side.Role == history.Live && side.I
 
 // releasing allows a production branch to rest as long as there is nothing to release.
 func releasing(side history.Side) float64 {
-	grace := 240 * day
-	if side.Releases > 0 {
-		grace = 420 * day
+	switch {
+	case side.Missed >= 2:
+		return alive(side.Idle, 75*day)
+	case side.Releases > 0:
+		return alive(side.Idle, 420*day)
 	}
-	return alive(side.Idle, grace) * math.Pow(0.6, float64(side.Missed))
+	return alive(side.Idle, 240*day)
 }
 
 // receiving is lower for a branch that has only commits of its own, as an experiment has.
@@ -116,7 +122,7 @@ var maintenanceName = regexp.MustCompile(`(?i)stable|maint|support|release|lts|\
 // upkeep is how surely a versioned branch is a maintained line.
 func (l *layout) upkeep(line history.Line) float64 {
 	// A branch named for one release is a line only if it has outlived that release.
-	if !line.Series && (line.Contained || line.Releases < 2) {
+	if !line.Series && (line.Contained || line.Releases == 0 || line.Releases == 1 && line.Own < 8) {
 		return 0
 	}
 	// A bare number may as well name an experiment or a snapshot, and takes more commits to convince.
@@ -169,27 +175,35 @@ func (l *layout) productionBranch() (part, bool) {
 	return part{}, false
 }
 
-// environments are the branches that work is promoted through, in that order.
-func (l *layout) environments() []part {
-	stages := active(l.stages)
-	slices.SortStableFunc(stages, func(a, b part) int {
-		return cmp.Or(cmp.Compare(stageOrder(a), stageOrder(b)), cmp.Compare(a.Behind, b.Behind))
-	})
-	last := active(l.production, l.deployed)
-	slices.SortStableFunc(last, func(a, b part) int { return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.Name, b.Name)) })
-	return slices.CompactFunc(slices.Concat(stages, last), func(a, b part) bool { return a.Name == b.Name })
+// named lists the branches with those roles, however idle. They count once a person says that the workflow needs them.
+func (l *layout) named(roles ...history.Role) (parts []part) {
+	for _, side := range l.Sides {
+		if slices.Contains(roles, side.Role) {
+			parts = append(parts, part{Side: side})
+		}
+	}
+	return parts
 }
 
-// stageOrder is the customary order of environments, for history rarely shows it.
+// environments are the branches that work is promoted through, in that order.
+func (l *layout) environments() []part {
+	stages := active(l.stages, l.production, l.deployed)
+	if len(stages) == 0 {
+		stages = l.named(history.Staging, history.Live)
+	}
+	slices.SortStableFunc(stages, func(a, b part) int {
+		return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(stageOrder(a), stageOrder(b)), cmp.Compare(a.Behind, b.Behind), cmp.Compare(a.Name, b.Name))
+	})
+	return slices.CompactFunc(stages, func(a, b part) bool { return a.Name == b.Name })
+}
+
+// stageOrder is the customary order of the environments before production, for history rarely shows it.
 func stageOrder(stage part) int {
-	if stage.Role == history.Integration {
+	switch name := strings.ToLower(stage.Name); {
+	case strings.Contains(name, "test") || strings.Contains(name, "qa"):
 		return 0
+	case strings.Contains(name, "pre"):
+		return 2
 	}
-	if strings.Contains(stage.Name, "test") || strings.Contains(stage.Name, "qa") {
-		return 1
-	}
-	if strings.Contains(stage.Name, "pre") {
-		return 3
-	}
-	return 2
+	return 1
 }

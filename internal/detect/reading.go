@@ -37,7 +37,7 @@ func habitualReading(l *layout) Reading {
 	c := &r.Conventions
 	c.DefaultBranch = l.Snapshot.DefaultBranch
 	changes := slices.DeleteFunc(slices.Clone(l.Changes), func(change history.Change) bool {
-		return change.Branch != l.Work || l.Age(change.At) > 365*history.Day
+		return change.Branch != l.Work || l.Age(change.At) > 365*day
 	})
 	var tally convention.Tally
 	c.BranchPrefixes, tally = convention.Prefixes(changes)
@@ -80,17 +80,15 @@ func workBranchAs(l *layout, name, best workflow.Name) string {
 	case promotes(best) && !promotes(name) && l.Snapshot.DefaultBranch != "":
 		return l.Snapshot.DefaultBranch
 	case name == workflow.GitFlow && best != name && history.RoleOf(l.Work) == history.Mainline:
-		for _, side := range l.Sides {
-			if side.Role == history.Integration {
-				return side.Name
-			}
+		if integration := l.named(history.Integration); len(integration) > 0 {
+			return integration[0].Name
 		}
 	}
 	return l.Work
 }
 
-func landedOn(l *history.History, branch string) (landed convention.Tally) {
-	for _, change := range l.Everyday() {
+func (l *layout) landedOn(branch string) (landed convention.Tally) {
+	for _, change := range l.everyday {
 		landed.Add(change.Branch == branch)
 	}
 	return landed
@@ -98,8 +96,17 @@ func landedOn(l *history.History, branch string) (landed convention.Tally) {
 
 func (r *Reading) addWork(l *layout, work string, name workflow.Name) {
 	r.Conventions.WorkBranch = work
-	landed := landedOn(l.History, work)
-	pulls := countIf(l.Everyday(), func(c history.Change) bool { return c.Branch == work && c.Route == history.PullRequest })
+	landed := l.landedOn(work)
+	pulls, pushes := 0, 0
+	for _, change := range l.everyday {
+		switch {
+		case change.Branch != work:
+		case change.Route == history.PullRequest:
+			pulls++
+		case change.Route != history.Replayed || l.replayedAsPushes() > 0:
+			pushes++
+		}
+	}
 	if landed.Share() > 0.5 {
 		r.support("work_branch", landed, "changes")
 	}
@@ -114,15 +121,15 @@ func (r *Reading) addWork(l *layout, work string, name workflow.Name) {
 	if pulls > 0 {
 		topics.Label = counted(pulls, "pull request")
 	}
-	direct := Step{From: "local commits", To: work}
-	if pushed := landed.Count - pulls; pushed > 0 {
-		direct.Label = counted(pushed, "change")
+	direct := Step{From: "direct commits", To: work}
+	if pushes > 0 {
+		direct.Label = counted(pushes, "change")
 	}
-	mostlyDirect := 2*pulls < landed.Count
-	if name == workflow.GitHubFlow || pulls > 0 || name != workflow.TrunkBased && !mostlyDirect {
+	showDirect := name == workflow.TrunkBased || name != workflow.GitHubFlow && 2*pushes > landed.Count
+	if pulls > 0 || !showDirect {
 		r.Flow = append(r.Flow, topics)
 	}
-	if name != workflow.GitHubFlow && mostlyDirect || len(r.Flow) == 0 {
+	if showDirect {
 		r.Flow = append(r.Flow, direct)
 	}
 }
@@ -132,20 +139,27 @@ func (r *Reading) addProduction(l *layout) {
 	production, ok := l.productionBranch()
 	if c.WorkBranch != l.Work {
 		production, ok = part{Side: history.Side{Name: l.Work}}, true
+	} else if idle := l.named(history.Mainline, history.Stable, history.Live); !ok && len(idle) > 0 && l.Role(l.Work) != history.Mainline {
+		production, ok = idle[0], true
 	}
 	if !ok {
 		return
 	}
 	c.ProductionBranch = production.Name
 	r.Flow = append(r.Flow, promotion(c.WorkBranch, production))
+	r.addHotfixes(l)
+}
+
+func (r *Reading) addHotfixes(l *layout) {
+	c := &r.Conventions
 	var hotfixes convention.Tally
 	for _, hotfix := range l.Hotfixes() {
-		hotfixes.Add(hotfix.To == production.Name)
+		hotfixes.Add(hotfix.To == c.ProductionBranch)
 	}
-	if hotfixes.Count >= 2 && hotfixes.Share() >= 0.8 {
-		c.HotfixBase = production.Name
+	if hotfixes.Share() >= 0.8 {
+		c.HotfixBase = c.ProductionBranch
 		r.support("hotfix_base", hotfixes, "hotfixes")
-		r.Flow = append(r.Flow, Step{"hotfix branches", production.Name, counted(hotfixes.Count, "merge")})
+		r.Flow = append(r.Flow, Step{"hotfix branches", c.HotfixBase, counted(hotfixes.Count, "merge")})
 	}
 }
 
@@ -161,10 +175,13 @@ func (r *Reading) addEnvironments(l *layout) {
 	c := &r.Conventions
 	from := c.WorkBranch
 	for _, stage := range l.environments() {
-		c.Environments, c.ProductionBranch = append(c.Environments, stage.Name), stage.Name
+		if c.Environments = append(c.Environments, stage.Name); stage.Role >= history.Mainline {
+			c.ProductionBranch = stage.Name
+		}
 		r.Flow = append(r.Flow, promotion(from, stage))
 		from = stage.Name
 	}
+	r.addHotfixes(l)
 }
 
 func (r *Reading) addReleaseBranches(l *layout) {

@@ -38,7 +38,7 @@ func singleBranch(l *layout) finding {
 	for _, side := range l.Sides {
 		switch {
 		case side.Contained && side.Behind > 0:
-			return found(l.alone(), "%s: %s is %s behind it with nothing ahead%s", sentence, code(side.Name), counted(side.Behind, "commit"), idleFor(side))
+			return found(l.alone(), "%s: %s is %s behind it with nothing ahead%s", sentence, code(side.Name), counted(side.Behind, "commit"), idleFor(side, "and"))
 		case side.Idle > 90*day:
 			return found(l.alone(), "%s: %s has not moved for %s", sentence, code(side.Name), span(side.Idle))
 		}
@@ -46,22 +46,22 @@ func singleBranch(l *layout) finding {
 	return found(l.alone(), "%s", sentence)
 }
 
-func idleFor(side history.Side) string {
-	if side.Idle < 30*day {
+func idleFor(side history.Side, conjunction string) string {
+	if side.Idle < 60*day {
 		return ""
 	}
-	return ", and has not moved for " + span(side.Idle)
+	return ", " + conjunction + " has not moved for " + span(side.Idle)
 }
 
 // keptUp says how a branch gets the work.
 func (l *layout) keptUp(p part) string {
-	switch name := code(p.Name); {
+	switch name, work := code(p.Name), code(l.Work); {
 	case p.Promotions > 0:
-		return fmt.Sprintf("%s has lately taken %s from other long-lived branches%s", name, counted(p.Promotions, "merge"), idleFor(p.Side))
+		return fmt.Sprintf("%s receives the work from %s (%s)%s", name, work, counted(p.Promotions, "recent merge"), idleFor(p.Side, "but"))
 	case p.Behind == 0:
-		return fmt.Sprintf("%s has caught up with %s", name, code(l.Work))
+		return fmt.Sprintf("%s has all the work from %s", name, work)
 	default:
-		return fmt.Sprintf("%s follows %s, now %s behind%s", name, code(l.Work), counted(p.Behind, "commit"), idleFor(p.Side))
+		return fmt.Sprintf("%s follows %s at a distance of %s%s", name, work, counted(p.Behind, "commit"), idleFor(p.Side, "but"))
 	}
 }
 
@@ -69,8 +69,8 @@ func productionBranch(l *layout) finding {
 	if len(l.production) == 0 {
 		return absent
 	}
-	landed := landedOn(l.History, l.Work)
-	return found(l.production[0].strength, "%s landed on %s; %s", ofLast(landed.Count, landed.Total, "change"), code(l.Work), l.keptUp(l.production[0]))
+	landed := l.landedOn(l.Work)
+	return found(l.production[0].strength, "%s landed on %s, and %s", ofLast(landed.Count, landed.Total, "change"), code(l.Work), l.keptUp(l.production[0]))
 }
 
 func taggedProduction(l *layout) finding {
@@ -87,10 +87,7 @@ func busyIntegration(l *layout) finding {
 		return absent
 	}
 	side := l.integration[0]
-	if landed := landedOn(l.History, side.Name); landed.Count > 0 {
-		return found(side.strength, "%s landed on %s", ofLast(landed.Count, landed.Total, "change"), code(side.Name))
-	}
-	return found(side.strength, "%s", l.keptUp(side))
+	return found(side.strength, "%s is in use too, and has taken %s", code(side.Name), counted(max(1, side.Own), "recent change"))
 }
 
 func deploymentBranch(l *layout) finding {

@@ -18,7 +18,7 @@ var changeSignals = []Signal{
 	{"reviewed_elsewhere", "The share that was mirrored from Gerrit or from an internal repository",
 		speaksFor(workflow.TrunkBased), reviewedElsewhere},
 	{"long_topics", "The median topic branch lives over 14 days",
-		speaksFor(workflow.GitFlow), topicsLive(14*day, math.MaxInt64)},
+		speaksFor(workflow.GitFlow), topicsLive(14*day, math.MaxInt64, 5)},
 }
 
 // routed counts the recent changes that took a route.

@@ -27,8 +27,8 @@ var classicSignals = []Signal{
 		n := countIf(l.recent, func(c history.Change) bool { return c.Method == history.Squash })
 		return foundIf(n > 0, "%s %s squashed", counted(n, "recent pull request"), plural(n, "was", "were"))
 	}},
-	{Name: "topics_under_a_week", Meaning: "The median topic branch lives under 7 days", measure: topicsLive(0, 7*day)},
-	{Name: "topics_under_a_day", Meaning: "The median topic branch lives under a day", measure: topicsLive(0, day)},
+	{Name: "topics_under_a_week", Meaning: "The median topic branch lives under 7 days", measure: topicsLive(0, 7*day, 1)},
+	{Name: "topics_under_a_day", Meaning: "The median topic branch lives under a day", measure: topicsLive(0, day, 1)},
 	{Name: "mostly_direct_commits", Meaning: "Over half of the recent commits were made directly on the main branch", measure: mostlyDirectCommits},
 	{Name: "feature_flags", Meaning: "Commit messages or file names mention feature flags", measure: featureFlags},
 }
@@ -79,7 +79,8 @@ func vTags(l *layout) finding {
 	return absent
 }
 
-func topicsLive(from, to time.Duration) func(*layout) finding {
+// topicsLive measures whether the median lifetime is in a range, if at least the fewest are known.
+func topicsLive(from, to time.Duration, fewest int) func(*layout) finding {
 	return func(l *layout) finding {
 		var lifetimes []time.Duration
 		for _, change := range l.recent {
@@ -87,7 +88,7 @@ func topicsLive(from, to time.Duration) func(*layout) finding {
 				lifetimes = append(lifetimes, change.Lifetime)
 			}
 		}
-		if len(lifetimes) == 0 {
+		if len(lifetimes) < fewest {
 			return finding{}
 		}
 		typical := median(lifetimes)

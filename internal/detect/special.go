@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -15,8 +16,8 @@ import (
 
 const fewestCommits = 10
 
-func (r *Result) noteSpecialCases(h *layout) {
-	s := h.Snapshot
+func (r *Result) noteSpecialCases(l *layout) {
+	s := l.Snapshot
 	warn := func(format string, args ...any) { r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...)) }
 	for _, gap := range s.Gaps {
 		warn("%s", gap.Note)
@@ -32,13 +33,13 @@ func (r *Result) noteSpecialCases(h *layout) {
 	if r.Fork = s.Fork != nil && *s.Fork; r.Fork {
 		warn("This is a fork: the history that it inherited may show how the original project works, not how you do.")
 	}
-	if sign := importSign(h.History); sign != "" {
+	if sign := importSign(s); sign != "" {
 		r.Imported = true
 		warn("This history looks imported: %s. It may show how the project worked elsewhere.", sign)
 	}
-	if packages := packageFolders(s.Paths); len(packages) >= 3 {
+	if packages := packageFolders(s.Paths); len(packages) >= 3 || len(packages) == 2 && path.Dir(packages[0]) != "." {
 		r.Monorepo = true
-		if series := ownSeries(h.History); len(series) >= 2 {
+		if series := ownSeries(l.History, packages); len(series) > 0 {
 			r.Complex = true
 			warn("This is a monorepo whose parts are released separately (%s), so one workflow may not describe them all.", codeList(series))
 		} else {
@@ -46,7 +47,7 @@ func (r *Result) noteSpecialCases(h *layout) {
 		}
 	}
 	if !r.Fresh && !r.Partial {
-		r.Migration = h.migration()
+		r.Migration = l.migration()
 	}
 }
 
@@ -66,31 +67,39 @@ func freshEvidence(s *snapshot.Snapshot) string {
 }
 
 // importSign says which dates betray an import, if any do.
-func importSign(h *history.History) string {
+func importSign(s *snapshot.Snapshot) string {
 	gitWasWritten := time.Date(2005, 4, 1, 0, 0, 0, 0, time.UTC)
-	s := h.Snapshot
-	ancient, beforeCreation, busiest := 0, 0, 0
-	sameHour := map[time.Time]int{}
+	ancient, beforeCreation, converted, busiest := 0, 0, 0, 0
+	perStretch := map[time.Time]int{}
 	for _, commit := range s.Commits {
 		if commit.AuthoredAt.Before(gitWasWritten) {
 			ancient++
 		}
-		if commit.CommittedAt.Before(s.CreatedAt.Add(-30 * history.Day)) {
+		if commit.CommittedAt.Before(s.CreatedAt.Add(-30 * day)) {
 			beforeCreation++
 		}
-		if hour := commit.CommittedAt.Truncate(time.Hour); hour.Sub(commit.AuthoredAt) > 30*history.Day {
-			sameHour[hour]++
-			busiest = max(busiest, sameHour[hour])
+		if strings.Contains(commit.Message, "\ngit-svn-id: ") || strings.Contains(commit.Message, "\n[git-p4: ") {
+			converted++
 		}
+		// People can commit fast for an hour, but only their own new work.
+		stretch := commit.CommittedAt.Truncate(time.Minute)
+		if commit.CommittedAt.Sub(commit.AuthoredAt) > 7*day {
+			stretch = stretch.Truncate(time.Hour)
+		}
+		perStretch[stretch.UTC()]++
+		busiest = max(busiest, perStretch[stretch.UTC()])
 	}
-	isFork := s.Fork != nil && *s.Fork
-	switch {
-	case 2*beforeCreation > len(s.Commits) && !isFork:
-		return ofLast(beforeCreation, len(s.Commits), "commit") + " predate the repository"
-	case 2*busiest > len(s.Commits) && busiest >= fewestCommits:
-		return fmt.Sprintf("%d commits that were written long before were all committed in one hour", busiest)
-	case 4*ancient > len(s.Commits):
-		return counted(ancient, "commit") + plural(ancient, " is", " are") + " older than Git itself"
+	total := len(s.Commits)
+	ofAll := func(n int) string { return fmt.Sprintf("%d of the %s read", n, counted(total, "commit")) }
+	switch isFork := s.Fork != nil && *s.Fork; {
+	case 2*beforeCreation > total && !isFork:
+		return ofAll(beforeCreation) + plural(beforeCreation, " is", " are") + " older than the repository"
+	case 2*busiest > total && busiest >= fewestCommits:
+		return ofAll(busiest) + " were committed at once"
+	case 4*converted > total:
+		return ofAll(converted) + " came from another version control system"
+	case 4*ancient > total:
+		return ofAll(ancient) + plural(ancient, " is", " are") + " older than Git itself"
 	}
 	return ""
 }
@@ -112,18 +121,26 @@ func packageFolders(paths []string) []string {
 	return slices.Sorted(maps.Keys(folders))
 }
 
-// ownSeries lists the series of tags and release branches that are in use side by side.
-func ownSeries(h *history.History) []string {
+// ownSeries lists the series of tags and release branches in use, if there are several and some are named for a package.
+func ownSeries(h *history.History, packages []string) []string {
 	series := map[string]bool{}
 	for _, release := range h.Releases {
-		if h.Age(release.CommittedAt) <= 365*history.Day {
-			series[strings.TrimSuffix(release.Prefix, "v")] = true
+		if h.Age(release.CommittedAt) <= 365*day {
+			series[cmp.Or(release.Prefix, "X.Y.")+"*"] = true
 		}
 	}
-	delete(series, "")
-	var patterns []string
-	for _, prefix := range slices.Sorted(maps.Keys(series)) {
-		patterns = append(patterns, prefix+"*")
+	for _, line := range h.Lines {
+		if at := strings.IndexAny(line.Name, "0123456789"); at > 0 && line.Idle <= 365*day && namesAny(line.Name, packages) {
+			series[line.Name[:at]+"*"] = true
+		}
+	}
+	patterns := slices.Sorted(maps.Keys(series))
+	if len(patterns) < 2 || !slices.ContainsFunc(patterns, func(pattern string) bool { return namesAny(pattern, packages) }) {
+		return nil
 	}
 	return patterns
+}
+
+func namesAny(name string, packages []string) bool {
+	return slices.ContainsFunc(packages, func(folder string) bool { return strings.Contains(name, path.Base(folder)) })
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/mdtext"
 )
 
@@ -56,7 +55,7 @@ func ofLast(count, total int, noun string) string {
 
 // span is a length of time in its most natural unit.
 func span(d time.Duration) string {
-	days := int(d / history.Day)
+	days := int(d / day)
 	switch {
 	case d < time.Hour:
 		return "under an hour"

@@ -7,9 +7,14 @@ import (
 	"time"
 )
 
+// deploys says that a branch named for production is in use. The mainline is then no production branch, and comes before the others.
+func (h *History) deploys() bool {
+	return slices.ContainsFunc(h.branches, func(b *branch) bool { return b.role == Live && h.Age(b.CommittedAt) < 90*Day })
+}
+
 // weighBranches measures how much of people's recent work each branch took first.
 func (h *History) weighBranches() map[string]float64 {
-	deploys := slices.ContainsFunc(h.branches, func(b *branch) bool { return b.role == Live && h.Age(b.CommittedAt) < 90*Day })
+	deploys := h.deploys()
 	weights := map[string]float64{}
 	for i, change := range h.Changes {
 		weight := Fade(h.Age(change.At), 45*Day) * math.Exp2(-float64(i)/30)
@@ -19,7 +24,7 @@ func (h *History) weighBranches() map[string]float64 {
 		switch {
 		case change.AlsoOn == "":
 			weights[change.Branch] += weight
-		// A shared commit only breaks ties. With a branch to deploy from, main is not production, and dev is an environment.
+		// A shared commit only breaks ties.
 		case deploys && change.AlsoOn == h.Snapshot.DefaultBranch:
 			weights[change.AlsoOn] += weight / 10
 		default:
@@ -38,8 +43,10 @@ func (h *History) findWork(weights map[string]float64) string {
 		case isDefault && b.role != Mainline && b.role < Stable:
 			weight *= 5 // someone made it the default on purpose
 		case b.role == Integration:
-			weight *= 1.5 * Fade(h.lagOf(b)-30*Day, 45*Day)
+			weight *= h.credence(b)
 		case isDefault:
+		case b.role < Mainline && h.deploys():
+			weight /= 10
 		case b.role < Versioned:
 			weight /= 2
 		default:
@@ -55,12 +62,25 @@ func (h *History) findWork(weights map[string]float64) string {
 	return work
 }
 
-// lagOf is how long the default branch has gone on since b last moved, be it only with bots' work.
-func (h *History) lagOf(b *branch) time.Duration {
-	if main := h.branch(h.Snapshot.DefaultBranch); main != nil {
-		return main.CommittedAt.Sub(b.CommittedAt)
+// credence is what an integration branch's work counts for beside the default branch's: more if it has been
+// promoted lately, and more or less with each change that one of them took after the other stopped.
+func (h *History) credence(b *branch) float64 {
+	main := h.branch(h.Snapshot.DefaultBranch)
+	if main == nil {
+		return 1
 	}
-	return 0
+	credence := 1.5
+	if slices.ContainsFunc(h.Transfers, func(t Transfer) bool { return t.From == b.Name && h.Age(t.At) < 180*Day }) {
+		credence = 3
+	}
+	for _, change := range h.Changes {
+		if change.Branch == main.Name && change.At.Sub(b.CommittedAt) > 2*Day {
+			credence *= 0.8
+		} else if change.Branch == b.Name && change.At.Sub(main.CommittedAt) > 2*Day {
+			credence = min(10, credence*1.1)
+		}
+	}
+	return credence * Fade(main.CommittedAt.Sub(b.CommittedAt)-30*Day, 45*Day)
 }
 
 // creditShared gives the work branch the changes that it shares with another.
@@ -106,11 +126,11 @@ func (h *History) Recent() []Change {
 	return slices.DeleteFunc(h.Everyday(), func(change Change) bool { return change.Branch != h.Work })
 }
 
-// Hotfixes lists the first merge of each hotfix branch of the last year.
+// Hotfixes lists the first merge of each hotfix branch of the last two years.
 func (h *History) Hotfixes() []Transfer {
 	var first []Transfer
 	for _, transfer := range slices.Backward(h.Transfers) {
-		if strings.HasPrefix(strings.ToLower(transfer.From), "hotfix") && h.Age(transfer.At) <= 365*Day &&
+		if strings.HasPrefix(strings.ToLower(transfer.From), "hotfix") && h.Age(transfer.At) <= 730*Day &&
 			!slices.ContainsFunc(first, func(t Transfer) bool { return t.From == transfer.From }) {
 			first = append(first, transfer)
 		}
