@@ -67,27 +67,17 @@ func (s *State) watchDrift(now detect.Result) {
 	}
 }
 
-// lately is the workflow of the most recent work.
-func lately(r detect.Result) workflow.Name {
-	if r.Migration != nil {
-		return r.Migration.To
-	}
-	return r.Best()
-}
-
 // agrees reports whether a detection has no quarrel with a config. A custom
 // workflow cannot be detected, so there only the work branch counts.
 func agrees(c vcsconfig.Config, r detect.Result) bool {
-	work, seen := c.Conventions.WorkBranch, readAs(r, lately(r)).Conventions.WorkBranch
+	work, seen := c.Conventions.WorkBranch, r.Conventions.WorkBranch
 	if c.Workflow == workflow.Custom {
 		return work == seen
 	}
-	return c.Workflow == lately(r) && (work == "" || work == seen)
+	return c.Workflow == r.Best() && (work == "" || work == seen)
 }
 
-func reading(r detect.Result) string {
-	return digest(lately(r), readAs(r, lately(r)).Conventions.WorkBranch)
-}
+func reading(r detect.Result) string { return digest(r.Best(), r.Conventions.WorkBranch) }
 
 func (s *State) hear(r detect.Result) {
 	if !slices.Contains(s.Heard, reading(r)) {

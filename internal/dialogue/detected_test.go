@@ -87,11 +87,3 @@ func TestDriftIsWatchedOnceAFreshHistoryHasBecomeClear(t *testing.T) {
 	require.False(t, d.Detect(asGitHubFlow).Open)
 	assert.True(t, d.Detect(asGitFlow).Open)
 }
-
-func TestDriftOffersTheWayOfTheLastWeeks(t *testing.T) {
-	moving := asGitFlow
-	moving.Migration = dt.Migrating().Migration
-	d := gitflow().Tick("confirm").Detect(moving)
-	require.True(t, d.Open)
-	assert.Equal(t, workflow.GitHubFlow, d.Tick("confirm").Config.Workflow)
-}

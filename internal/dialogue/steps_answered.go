@@ -95,7 +95,7 @@ func (s State) knownView(c screen) View {
 func (s State) driftView(c screen) View {
 	config, _ := s.subject(c)
 	now := s.proposal(c.Proposal).Result
-	offered := s.choice(c, lately(now), vcsconfig.AutoDetected, "")
+	offered := s.choice(c, now.Best(), vcsconfig.AutoDetected, "")
 	before, after := Gist(config), Gist(offered.Config)
 	v := View{
 		Question: "**The way this repository works seems to have changed.** Should the stored answer follow?",
@@ -117,9 +117,6 @@ func (s State) driftView(c screen) View {
 	v.warn(now)
 	if m := now.Migration; m != nil {
 		v.Lines = append(v.Lines, sentence(m.Before)+" "+sentence(m.Lately))
-	}
-	if lately(now) != now.Best() {
-		v.Evidence, v.Doubts = nil, nil // they speak of the longer history
 	}
 	return v
 }
