@@ -43,6 +43,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	slog.SetDefault(options.Log)
 	credentials, err := c.credentials()
 	needsSetup := errors.Is(err, errNoCredentials)
 	if err != nil && !needsSetup {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -61,11 +62,13 @@ func soak(t *testing.T, databaseURL string, replicaCount int) {
 		people.Go(c.act)
 	}
 	random := rand.New(rand.NewPCG(*soakSeed, 0))
+	var kills []time.Time
 	for kill := range *soakKills {
 		// Spread by progress, so that every kill strikes while there is work.
 		w.await("more issues", func() bool { return countAsked(cases)*(*soakKills+1) > kill*len(cases) })
 		time.Sleep(time.Duration(500+random.IntN(3000)) * time.Millisecond)
 		victim := replicas[random.IntN(len(replicas))]
+		kills = append(kills, time.Now())
 		require.Error(t, victim.signal(syscall.SIGKILL))
 		time.Sleep(time.Duration(random.IntN(1000)) * time.Millisecond)
 		victim.launch()
@@ -83,10 +86,27 @@ func soak(t *testing.T, databaseURL string, replicaCount int) {
 		c.verify()
 		answers, replies = answers+min(len(c.answer), 1), replies+c.replies
 	}
-	assert.Empty(t, w.Violations())
+	ignored := slices.DeleteFunc(w.Violations(), func(v string) bool { return announcedToTheDead(v, kills) })
+	assert.Empty(t, ignored)
 	faults := len(slices.DeleteFunc(slices.Clone(requests), func(r sandbox.Request) bool { return r.Fault == "" }))
-	t.Logf("%d repositories, %d answers, %d replies; %d API calls, %d with a fault; %d deliveries; %d kills; %s",
-		len(cases), answers, replies, len(requests), faults, len(w.Attempts()), *soakKills, time.Since(began).Round(time.Second))
+	t.Logf("%d repositories, %d answers, %d replies; %d API calls, %d with a fault; %d deliveries; %d kills, which hid a rate limit from %d calls; %s",
+		len(cases), answers, replies, len(requests), faults, len(w.Attempts()), len(kills), len(w.Violations())-len(ignored), time.Since(began).Round(time.Second))
+}
+
+// announcedToTheDead recognises a rate limit whose announcement reached a server
+// in the instant of its death. No program could have known of it.
+func announcedToTheDead(violation string, kills []time.Time) bool {
+	parts := regexp.MustCompile(`^(\S+) .*: (\S+) after a .* was announced$`).FindStringSubmatch(violation)
+	if parts == nil {
+		return false
+	}
+	const clock = "15:04:05.000"
+	called, _ := time.Parse(clock, parts[1])
+	since, _ := time.ParseDuration(parts[2])
+	return slices.ContainsFunc(kills, func(kill time.Time) bool {
+		killed, _ := time.Parse(clock, kill.Format(clock))
+		return called.Add(-since).Sub(killed).Abs() < 250*time.Millisecond
+	})
 }
 
 func (w *world) installForSoak() (cases []*soakCase) {

@@ -97,7 +97,7 @@ func (r *reader) read(ctx context.Context) error {
 // round runs steps at once, and brings the snapshot up to date with what they found.
 func (r *reader) round(ctx context.Context, steps ...step) error {
 	r.spent += len(steps)
-	group, ctx := errgroup.WithContext(ctx)
+	var group errgroup.Group // one failing cancels no other, whose reply may announce a rate limit
 	for _, s := range steps {
 		group.Go(func() error { return s(ctx) })
 	}

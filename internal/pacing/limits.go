@@ -2,6 +2,7 @@ package pacing
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -22,10 +23,18 @@ const (
 
 func (g *guard) checkPause(ctx context.Context) error {
 	pause, err := db.Optional(g.store.Pause(ctx, g.installationID))
-	if err == nil && pause.EndsAt > db.Now() {
-		return &Wait{Until: pause.EndsAt.Time(), Reason: rateLimited}
+	if ends := max(pause.EndsAt, g.unsavedPause(0)); err == nil && ends > db.Now() {
+		return &Wait{Until: ends.Time(), Reason: rateLimited}
 	}
 	return err
+}
+
+// unsavedPause holds this server's requests back while a busy or full database has yet to record a pause.
+func (g *guard) unsavedPause(extendTo db.Time) db.Time {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.pauses[g.installationID] = max(g.pauses[g.installationID], extendTo)
+	return g.pauses[g.installationID]
 }
 
 // obeyLimit turns a rate-limited reply into a pause of the installation.
@@ -34,11 +43,12 @@ func (g *guard) obeyLimit(request *http.Request, response *http.Response) error 
 		return err
 	}
 	ctx, now := context.WithoutCancel(request.Context()), db.Now()
+	length := announcedPause(response)
+	g.unsavedPause(now.Add(cmp.Or(length, firstPause)))
 	last, err := db.Optional(g.store.Pause(ctx, g.installationID))
 	if err != nil {
 		return err
 	}
-	length := announcedPause(response)
 	if length == 0 {
 		length = firstPause
 		if last.EndsAt <= now && last.EndsAt.Add(firstPause) > now {

@@ -40,11 +40,12 @@ type Pacer struct {
 
 	mu      sync.Mutex
 	budgets map[budgetKey]Budget
+	pauses  map[int64]db.Time
 }
 
 // New returns a Pacer that sends an installation's writes writeGap apart.
 func New(store *db.Store, writeGap time.Duration) *Pacer {
-	return &Pacer{store: store, writeGap: writeGap, budgets: map[budgetKey]Budget{}}
+	return &Pacer{store: store, writeGap: writeGap, budgets: map[budgetKey]Budget{}, pauses: map[int64]db.Time{}}
 }
 
 // Guard is a ghapp.Guard.

@@ -38,8 +38,8 @@ func TestALimitWithNoStatedEndPausesAMinuteAndThenLonger(t *testing.T) {
 	url, store := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, `{"message": "You have exceeded a secondary rate limit."}`, http.StatusForbidden)
 	})
-	guard := New(store, 0).Guard(7, http.DefaultTransport)
 	for _, want := range []time.Duration{time.Minute, 2 * time.Minute, 4 * time.Minute} {
+		guard := New(store, 0).Guard(7, http.DefaultTransport)
 		require.NotNil(t, call(t.Context(), t, guard, http.MethodGet, url))
 		pause, err := store.Pause(t.Context(), 7)
 		require.NoError(t, err)

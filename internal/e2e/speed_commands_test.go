@@ -1,0 +1,92 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/stretchr/testify/require"
+)
+
+func cloneOf(b *testing.B, origin string) string {
+	dir := b.TempDir()
+	require.NoError(b, exec.Command("git", "clone", "-q", origin, dir).Run())
+	return dir
+}
+
+func (w *world) timeDetect(clone string) (ours, git float64) {
+	const runs = 7
+	gitTime := func(args ...string) float64 {
+		return timed(w.t, runs, func() *exec.Cmd { return exec.Command("git", append([]string{"-C", clone}, args...)...) })
+	}
+	return timed(w.t, runs, func() *exec.Cmd { return w.bot("detect", clone) }), gitTime("for-each-ref") + gitTime("log", "--all", "-n", "2000")
+}
+
+func corpusOrSkip(b *testing.B) string {
+	corpus := os.Getenv("BRANCHWISE_CORPUS")
+	if corpus == "" {
+		b.Skip("BRANCHWISE_CORPUS is not set")
+	}
+	return corpus
+}
+
+func BenchmarkDetectOnCorpusClones(b *testing.B) {
+	found, err := filepath.Glob(filepath.Join(corpusOrSkip(b), "*", "*", "pulls.json"))
+	require.NoError(b, err)
+	w := newStoppedWorld(b)
+	var times, baselines, ratios []float64
+	for _, pulls := range found {
+		ours, git := w.timeDetect(cloneOf(b, filepath.Dir(pulls)))
+		times, baselines, ratios = append(times, ours), append(baselines, git), append(ratios, ours/git)
+	}
+	compare(b, "ms", median(times), median(baselines))
+	b.ReportMetric(median(ratios), "ms-ratio")
+	b.ReportMetric(timed(b, 21, func() *exec.Cmd { return w.bot("--version") }), "ms-start-up")
+}
+
+func BenchmarkDetectOnALongHistory(b *testing.B) {
+	w := newStoppedWorld(b)
+	tenth, _ := w.timeDetect(cloneOf(b, hugeRepository(b, 10)))
+	whole, git := w.timeDetect(cloneOf(b, hugeRepository(b, 1)))
+	compare(b, "ms", whole, git)
+	b.ReportMetric(whole/tenth, "x-a-tenth-of-it")
+}
+
+func BenchmarkCheckAndMCP(b *testing.B) {
+	for name, origin := range map[string]string{"ordinary": ordinaryRepository(b), "largest": hugeRepository(b, 1)} {
+		b.Run(name, func(b *testing.B) {
+			w, clone := newStoppedWorld(b), cloneOf(b, origin)
+			inClone := func(args ...string) *exec.Cmd {
+				command := w.bot(args...)
+				command.Dir, command.Env = clone, []string{"HOME=" + b.TempDir()}
+				return command
+			}
+			require.NoError(b, exec.Command("git", "-C", clone, "checkout", "-q", "-b", "feature/speed", "origin/develop").Run())
+			require.NoError(b, inClone("init", "--force-workflow", "gitflow").Run())
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(timed(b, 11, func() *exec.Cmd { return inClone("check", "--base", "develop") }), "ms-check")
+
+			began := time.Now()
+			session, err := mcp.NewClient(&mcp.Implementation{Name: "benchmark"}, nil).Connect(b.Context(), &mcp.CommandTransport{Command: inClone("mcp")}, nil)
+			require.NoError(b, err)
+			defer session.Close()
+			result, err := session.CallTool(b.Context(), &mcp.CallToolParams{Name: "get_workflow", Arguments: map[string]any{}})
+			require.NoError(b, err)
+			require.False(b, result.IsError)
+			b.ReportMetric(milliseconds(time.Since(began)), "ms-mcp-start-to-answer")
+		})
+	}
+}
+
+func BenchmarkAudit(b *testing.B) {
+	labels, w := filepath.Join(corpusOrSkip(b), "labels.tsv"), newStoppedWorld(b)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(timed(b, 3, func() *exec.Cmd {
+		command := w.bot("audit", labels)
+		command.Env = []string{}
+		return command
+	})/1000, "s")
+}
