@@ -18,11 +18,14 @@ import (
 	"time"
 
 	"github.com/branchwise/branchwise/internal/ghapp"
+	"github.com/branchwise/branchwise/internal/githistory"
 	"github.com/branchwise/branchwise/internal/sandbox"
 	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
 	"github.com/branchwise/branchwise/internal/sandbox/sample"
 	"github.com/branchwise/branchwise/internal/server"
+	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/webhook"
+	"github.com/branchwise/branchwise/internal/worker"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
@@ -86,7 +89,7 @@ func (d *Demo) start(ctx context.Context, options Options) error {
 	}
 	github := sandbox.Start(settings)
 	d.atClose(github.Close)
-	appURL, err := d.startApp(ctx, github, filepath.Join(scratch, "demo.db"), options.Log)
+	appURL, err := d.startApp(ctx, github, server.Options{DatabaseURL: filepath.Join(scratch, "demo.db"), Log: options.Log, ReadHistory: shown.read})
 	if err != nil {
 		return err
 	}
@@ -108,13 +111,12 @@ func (d *Demo) start(ctx context.Context, options Options) error {
 	return nil
 }
 
-func (d *Demo) startApp(ctx context.Context, github *sandbox.GitHub, database string, log *slog.Logger) (url string, err error) {
+func (d *Demo) startApp(ctx context.Context, github *sandbox.GitHub, options server.Options) (url string, err error) {
 	app := github.App()
-	running, err := server.Start(ctx, server.Options{
-		Credentials: ghapp.Credentials{AppID: app.ID, PrivateKey: app.PrivateKey, WebhookSecret: app.WebhookSecret},
-		Host:        github.Host(), DatabaseURL: database, Log: log,
-		WriteGap: time.Millisecond, // the stand-in need not be spared
-	})
+	options.Credentials = ghapp.Credentials{AppID: app.ID, PrivateKey: app.PrivateKey, WebhookSecret: app.WebhookSecret}
+	options.Host = github.Host()
+	options.WriteGap = time.Millisecond // the stand-in need not be spared
+	running, err := server.Start(ctx, options)
 	if err != nil {
 		return "", err
 	}
@@ -128,6 +130,7 @@ type history struct {
 	git    *gitdata.Repo
 	name   string
 	source string
+	read   worker.HistoryReader // nil: through the API
 }
 
 var notInRepositoryNames = regexp.MustCompile(`[^\w-]+`)
@@ -139,10 +142,20 @@ func openHistory(options Options, scratch string) (history, error) {
 			return history{}, err
 		}
 		git, err := gitdata.Open(dir)
-		return history{git, "shop", "a sample history"}, err
+		return history{git: git, name: "shop", source: "a sample history"}, err
 	}
 	git, openErr := gitdata.Open(options.Path)
 	absolute, err := filepath.Abs(options.Path)
+	if err := errors.Join(openErr, err); err != nil {
+		return history{}, err
+	}
 	folder := filepath.Base(strings.TrimSuffix(absolute, ".git"))
-	return history{git, notInRepositoryNames.ReplaceAllString(folder, "-"), "your clone, which has pull requests only where its commits name them"}, errors.Join(openErr, err)
+	clone := history{git: git, name: notInRepositoryNames.ReplaceAllString(folder, "-"), source: "your clone"}
+	if len(git.Pulls()) == 0 {
+		// Through the API, whatever a clone lacks (pull requests, old commits, other branches) would pass for absent.
+		clone.read = func(ctx context.Context, _ *http.Client, _, _, _ string) (*snapshot.Snapshot, error) {
+			return githistory.Read(ctx, options.Path)
+		}
+	}
+	return clone, nil
 }

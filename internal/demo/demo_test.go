@@ -184,6 +184,18 @@ func TestACloneWithAConfigFileSaysWhyThereIsNoIssue(t *testing.T) {
 	waitForPart(t, start(t, demo.Options{Path: clone}), "body", "No issue is needed")
 }
 
+func TestAPlainCloneIsNotJudgedByWhatItLacks(t *testing.T) {
+	t.Parallel()
+	history, err := sample.Of(workflow.TrunkBased, time.Now())
+	require.NoError(t, err)
+	oldest := history.Commit("main", "dev-1", "The only commit that was fetched")
+	clone := t.TempDir()
+	require.NoError(t, history.Write(clone))
+	require.NoError(t, os.RemoveAll(filepath.Join(clone, "pulls.json")))
+	require.NoError(t, os.WriteFile(filepath.Join(clone, "shallow"), []byte(oldest+"\n"), 0o644))
+	waitForPart(t, start(t, demo.Options{Path: clone}), "body", "This is a shallow clone")
+}
+
 func TestOtherSitesCannotDriveOrReadThePage(t *testing.T) {
 	t.Parallel()
 	url := start(t, demo.Options{Sample: workflow.Unclear})

@@ -14,6 +14,7 @@ import (
 	"github.com/branchwise/branchwise/internal/configapi"
 	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/ghapp"
+	"github.com/branchwise/branchwise/internal/ghhistory"
 	"github.com/branchwise/branchwise/internal/ghhost"
 	"github.com/branchwise/branchwise/internal/metrics"
 	"github.com/branchwise/branchwise/internal/pacing"
@@ -35,6 +36,8 @@ type Options struct {
 	Rollout   *rollout.Policy
 	WriteGap  time.Duration // between an installation's writes
 	Timing    worker.Timing
+
+	ReadHistory worker.HistoryReader
 }
 
 // Server is the running App.
@@ -63,6 +66,9 @@ func (s *Server) start(ctx context.Context, options Options) (err error) {
 		Rollout:   *cmp.Or(options.Rollout, &rollout.Policy{IssuesPerDay: rollout.DefaultIssuesPerDay}),
 		Timing:    cmp.Or(options.Timing, worker.DefaultTiming),
 		PublicURL: strings.TrimRight(options.PublicURL, "/"),
+	}
+	if w.ReadHistory = options.ReadHistory; w.ReadHistory == nil {
+		w.ReadHistory = ghhistory.Read
 	}
 	var counts *metrics.Metrics
 	deliveries, err := webhook.NewHandler(options.Credentials.WebhookSecret, w.Accept, func(o webhook.Outcome) { counts.CountDelivery(o) }, w.Log)

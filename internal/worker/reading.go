@@ -11,7 +11,6 @@ import (
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/dialogue"
 	"github.com/branchwise/branchwise/internal/ghapp"
-	"github.com/branchwise/branchwise/internal/ghhistory"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
@@ -42,7 +41,7 @@ func (v *visit) readRepository(ctx context.Context) error {
 func (v *visit) detect(ctx context.Context) error {
 	now := time.Now()
 	if v.detection == nil {
-		history, err := ghhistory.Read(ctx, v.client.HTTP, v.App.Host.GraphQL, v.owner, v.name)
+		history, err := v.ReadHistory(ctx, v.client.HTTP, v.App.Host.GraphQL, v.owner, v.name)
 		if err != nil {
 			return fmt.Errorf("read the history: %w", err)
 		}

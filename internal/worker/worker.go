@@ -9,6 +9,7 @@ import (
 	"errors"
 	"log/slog"
 	"math/rand/v2"
+	"net/http"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -20,23 +21,28 @@ import (
 	"github.com/branchwise/branchwise/internal/pacing"
 	"github.com/branchwise/branchwise/internal/queue"
 	"github.com/branchwise/branchwise/internal/rollout"
+	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/webhook"
 )
 
 // Worker holds what the jobs need.
 type Worker struct {
-	Store     *db.Store
-	Locks     *db.Locks
-	Queue     *queue.Queue
-	App       *ghapp.App
-	Pack      *detect.Pack
-	Rollout   rollout.Policy
-	PublicURL string
-	Timing    Timing
-	Log       *slog.Logger
+	Store       *db.Store
+	Locks       *db.Locks
+	Queue       *queue.Queue
+	App         *ghapp.App
+	Pack        *detect.Pack
+	Rollout     rollout.Policy
+	PublicURL   string
+	Timing      Timing
+	Log         *slog.Logger
+	ReadHistory HistoryReader
 	// OnDetection is told of each detection.
 	OnDetection func(detect.Result)
 }
+
+// A HistoryReader reads a repository, as ghhistory.Read does.
+type HistoryReader func(ctx context.Context, client *http.Client, graphQLURL, owner, name string) (*snapshot.Snapshot, error)
 
 // Timing is how long the worker waits for things.
 type Timing struct {
