@@ -72,7 +72,7 @@ func connectSQLite(path string) (*Store, error) {
 	if err := createPrivate(path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
-	const options = "?_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_secure_delete=on&_busy_timeout=5000&_txlock=immediate"
+	const options = "?_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_secure_delete=on&_busy_timeout=5000&_txlock=immediate&_stmt_cache_size=100"
 	pool, err := sql.Open("sqlite3", "file:"+url.PathEscape(path)+options)
 	if err != nil {
 		return nil, err

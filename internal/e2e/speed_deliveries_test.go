@@ -32,7 +32,7 @@ func BenchmarkDeliveriesThatNeedNoWork(b *testing.B) {
 	serving := w.replicas(1)[0]
 	payload := w.install().commentPayload("Looks good to me.")
 	ours := w.load(serving.address(), payload)
-	ourMemory := peakMemory(b, serving.process)
+	ourMemory, ourPrivate := peakMemory(b, serving.process), memory(b, serving.process, "RssAnon:")
 	require.NoError(b, serving.signal(syscall.SIGTERM))
 
 	app, err := filepath.Abs("testdata/probot/app.mjs")
@@ -50,6 +50,7 @@ func BenchmarkDeliveriesThatNeedNoWork(b *testing.B) {
 
 	compare(b, "per-s", ours, theirs)
 	compare(b, "MB", ourMemory, peakMemory(b, peer))
+	compare(b, "MB-private", ourPrivate, memory(b, peer, "RssAnon:"))
 }
 
 // The server works the jobs meanwhile, as it would in service.
@@ -103,10 +104,12 @@ func (w *world) load(address string, payload []byte, options ...string) (perSeco
 }
 
 // peakMemory is a process's highest resident size, in MB.
-func peakMemory(t testing.TB, process *exec.Cmd) float64 {
+func peakMemory(t testing.TB, process *exec.Cmd) float64 { return memory(t, process, "VmHWM:") }
+
+func memory(t testing.TB, process *exec.Cmd, label string) float64 {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.Process.Pid))
 	require.NoError(t, err)
-	return numberAfter(t, "VmHWM:", status) / 1024
+	return numberAfter(t, label, status) / 1024
 }
 
 func numberAfter(t testing.TB, label string, text []byte) float64 {

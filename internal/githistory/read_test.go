@@ -108,6 +108,12 @@ func TestEveryKindOfCopyReadsAlike(t *testing.T) {
 	}
 }
 
+func TestRefsBehindALink(t *testing.T) {
+	origin, dir := hosted(t, workflow.GitFlow), t.TempDir()
+	shell(t, dir, origin, "git clone -q $ORIGIN a; git clone -q $ORIGIN app; cd app/.git; rm -r refs packed-refs; ln -s ../../a/.git/refs ../../a/.git/packed-refs .")
+	assert.Equal(t, read(t, origin), read(t, filepath.Join(dir, "app")))
+}
+
 func TestReftable(t *testing.T) {
 	if exec.Command("git", "init", "--ref-format=reftable", t.TempDir()).Run() != nil {
 		t.Skip("reftable needs git 2.45")

@@ -3,6 +3,7 @@ package gitdir
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -106,7 +107,12 @@ func (d *Dir) readRefs() (map[string]string, error) {
 	if d.Reftable() {
 		return ReftableRefs(d.Common)
 	}
-	refs, err := dotgit.New(osfs.New(d.Common)).Refs()
+	// Some tools share refs through a link, which go-git won't follow out of its folder.
+	folder, err := filepath.EvalSymlinks(filepath.Join(d.Common, "refs"))
+	if err != nil {
+		return nil, err
+	}
+	refs, err := dotgit.New(osfs.New(filepath.Dir(folder))).Refs()
 	if err != nil {
 		return nil, fmt.Errorf("read the refs in %s: %w", d.Common, err)
 	}
