@@ -24,7 +24,8 @@ func Drifted(atConfirmation, now Result) bool {
 			return false
 		}
 	}
-	return now.likelihood(now.Best())-atConfirmation.likelihood(now.Best()) >= clearSwing
+	return atConfirmation.likelihood(atConfirmation.Best()) >= 0.5 &&
+		now.likelihood(now.Best())-atConfirmation.likelihood(now.Best()) >= clearSwing
 }
 
 // clearSwing is how much likelier a workflow must have become.

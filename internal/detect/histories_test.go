@@ -21,13 +21,14 @@ var start = time.Date(2025, 1, 6, 9, 0, 0, 0, time.UTC)
 // team builds a history out of the things that teams do, one change every two days.
 type team struct {
 	*sample.Builder
-	changes int
+	defaultBranch string
+	changes       int
 }
 
 func newTeam(defaultBranch string) *team {
 	b := sample.New(defaultBranch, start)
 	b.Commit(defaultBranch, "dev-1", "Start")
-	return &team{Builder: b}
+	return &team{Builder: b, defaultBranch: defaultBranch}
 }
 
 func (t *team) next() (author string) {

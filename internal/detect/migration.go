@@ -9,6 +9,9 @@ import (
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
+// lately is the stretch in which a new way of working shows.
+const lately = 30 * day
+
 // period is how people worked for a stretch of time.
 type period struct {
 	branch string           // the one that took most changes
@@ -43,18 +46,18 @@ func (p period) onOneBranch() workflow.Name {
 }
 
 func (p period) sentence(when string) string {
-	landed := fmt.Sprintf("%s, %d of %s landed on %s", when, p.landed.Count, counted(p.landed.Total, "change"), code(p.branch))
-	if 2*p.pulls.Total < p.landed.Count {
-		return landed
-	}
+	count, did := p.pulls.Count, "reached %s by pull request"
 	if p.onOneBranch() == workflow.TrunkBased {
-		return fmt.Sprintf("%s, %d of them pushed directly", landed, p.pulls.Total-p.pulls.Count)
+		count, did = p.pulls.Total-p.pulls.Count, "went straight to %s"
 	}
-	return fmt.Sprintf("%s, %d of them by pull request", landed, p.pulls.Count)
+	if 4*count < 3*p.landed.Count && p.landed.Count > p.pulls.Total {
+		count, did = p.landed.Count, "landed on %s"
+	}
+	return fmt.Sprintf("%s, %d of %s "+did, when, count, counted(p.landed.Total, "change"), code(p.branch))
 }
 
-// migration compares the last 30 days with the 60 before.
-func (l *layout) migration() *Migration {
+// findMigration compares the last 30 days with the 60 before.
+func (l *layout) findMigration() *Migration {
 	const fewest, wanted = 3, 8
 	var recent, earlier []history.Change
 	earlierName := "In the 60 days before"
@@ -66,7 +69,7 @@ func (l *layout) migration() *Migration {
 			change.Branch = change.AlsoOn
 		}
 		switch age := l.Age(change.At); {
-		case age < 30*day:
+		case age < lately:
 			recent = append(recent, change)
 		case age < 90*day:
 			earlier = append(earlier, change)
@@ -75,41 +78,41 @@ func (l *layout) migration() *Migration {
 			earlier, earlierName = append(earlier, change), "In the months before"
 		}
 	}
-	before, lately := l.periodOf(earlier), l.periodOf(recent)
-	if !before.settled() || !lately.settled() {
+	before, after := l.periodOf(earlier), l.periodOf(recent)
+	if !before.settled() || !after.settled() {
 		return nil
 	}
-	from, to := l.moved(before, lately)
+	from, to := l.moved(before, after)
 	if from == to {
 		return nil
 	}
-	return &Migration{From: from, To: to, Before: before.sentence(earlierName), Lately: lately.sentence("In the last 30 days")}
+	return &Migration{From: from, To: to, Before: before.sentence(earlierName), Lately: after.sentence("In the last 30 days")}
 }
 
 // promotedOnlyLately says that a branch has begun to take merges, so what it shares with the work branch once landed on it.
 func (l *layout) promotedOnlyLately(branch string) bool {
 	into := slices.DeleteFunc(slices.Clone(l.Transfers), func(t history.Transfer) bool { return t.To != branch })
-	return !l.Snapshot.PullsRead && len(into) > 0 && l.Age(into[len(into)-1].At) < 30*day
+	return !l.Snapshot.PullsRead && len(into) > 0 && l.Age(into[len(into)-1].At) < lately
 }
 
 // moved names the workflow of each period, or the same one twice unless they clearly differ.
-func (l *layout) moved(before, lately period) (from, to workflow.Name) {
-	wasMainline, isMainline := l.Role(before.branch) == history.Mainline, l.Role(lately.branch) == history.Mainline
+func (l *layout) moved(before, after period) (from, to workflow.Name) {
+	wasMainline, isMainline := l.Role(before.branch) == history.Mainline, l.Role(after.branch) == history.Mainline
 	switch {
 	case wasMainline && !isMainline && l.Snapshot.Branch(before.branch) != nil:
 		if len(active(l.stages, l.deployed)) > 0 {
 			return before.onOneBranch(), workflow.GitLabFlow
 		}
 		return before.onOneBranch(), workflow.GitFlow
-	case !wasMainline && isMainline && !l.renamed(before.branch, lately.branch):
-		return workflow.GitFlow, lately.onOneBranch()
+	case !wasMainline && isMainline && !l.renamed(before.branch, after.branch):
+		return workflow.GitFlow, after.onOneBranch()
 	}
 	const enough, gulf = 8, 0.55
 	// Direct pushes in a stretch that was not read would go unseen.
 	bothRead := l.ReadSince().IsZero() || l.Age(l.ReadSince()) > 45*day || before.onOneBranch() == workflow.TrunkBased
-	if gap := before.pulls.Share() - lately.pulls.Share(); max(gap, -gap) >= gulf && min(before.pulls.Total, lately.pulls.Total) >= enough &&
+	if gap := before.pulls.Share() - after.pulls.Share(); max(gap, -gap) >= gulf && min(before.pulls.Total, after.pulls.Total) >= enough &&
 		bothRead && len(active(l.deployed, l.stages, l.versions)) == 0 && (isMainline || len(active(l.production)) == 0) {
-		return before.onOneBranch(), lately.onOneBranch()
+		return before.onOneBranch(), after.onOneBranch()
 	}
 	return "", ""
 }

@@ -11,12 +11,10 @@ import (
 var branchSignals = []Signal{
 	{"single_branch", "No long-lived branch is in use beside the work branch",
 		speaksFor(workflow.GitHubFlow, workflow.TrunkBased), singleBranch},
-	{"production_branch", "Work lands on an integration branch, and a production branch that is still in use receives it",
+	{"production_branch", "Work lands on an integration branch, and a production branch that is still in use receives it; partly true where only some work lands there",
 		speaksFor(workflow.GitFlow, workflow.GitLabFlow), productionBranch},
 	{"tagged_production", "The latest releases are tagged on the branch that receives the work",
 		speaksFor(workflow.GitFlow), taggedProduction},
-	{"busy_integration", "An integration branch takes part of the work, although the mainline takes more",
-		speaksFor(workflow.GitFlow), busyIntegration},
 	{"deployment_branch", "A branch such as `production` or `live` is kept up with the work branch",
 		speaksFor(workflow.GitLabFlow), deploymentBranch},
 	{"staging_branches", "Branches such as `staging` or `qa` are kept up with the work branch",
@@ -66,6 +64,10 @@ func (l *layout) keptUp(p part) string {
 }
 
 func productionBranch(l *layout) finding {
+	if len(l.production) == 0 && len(l.integration) > 0 {
+		side := l.integration[0]
+		return found(side.strength, "%s is in use too, and has taken %s", code(side.Name), counted(max(1, side.Own), "recent change"))
+	}
 	if len(l.production) == 0 {
 		return absent
 	}
@@ -80,14 +82,6 @@ func taggedProduction(l *layout) finding {
 	}
 	return found(production.strength*saturating(production.Releases, 1), "%s %s tagged on %s",
 		ofLast(production.Releases, min(5, len(l.Releases)), "release"), plural(production.Releases, "is", "are"), code(production.Name))
-}
-
-func busyIntegration(l *layout) finding {
-	if len(l.integration) == 0 {
-		return absent
-	}
-	side := l.integration[0]
-	return found(side.strength, "%s is in use too, and has taken %s", code(side.Name), counted(max(1, side.Own), "recent change"))
 }
 
 func deploymentBranch(l *layout) finding {

@@ -47,7 +47,7 @@ func (r *Result) noteSpecialCases(l *layout) {
 		}
 	}
 	if !r.Fresh && !r.Partial {
-		r.Migration = l.migration()
+		r.Migration = l.migration
 	}
 }
 

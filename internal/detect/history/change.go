@@ -2,6 +2,7 @@ package history
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/branchwise/branchwise/internal/snapshot"
@@ -56,6 +57,8 @@ type Transfer struct {
 	From, To string
 	At       time.Time
 }
+
+func (t Transfer) isHotfix() bool { return strings.HasPrefix(strings.ToLower(t.From), "hotfix") }
 
 func (h *History) collectChanges() {
 	seen, pulled := map[string]bool{}, map[int]bool{}

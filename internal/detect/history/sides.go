@@ -38,7 +38,7 @@ type Line struct {
 	Released bool
 	// Own counts its commits of the last year that were not made on the work branch.
 	Own int
-	// Releases counts the releases tagged on those commits.
+	// Releases counts the final releases tagged on those commits.
 	Releases int
 	// Contained means that the work branch holds all of its commits.
 	Contained bool
@@ -71,7 +71,7 @@ func (h *History) describeSide(b, work *branch) Side {
 	for _, transfer := range h.Transfers {
 		switch {
 		case h.Age(transfer.At) > 365*Day:
-		case transfer.To == b.Name:
+		case transfer.To == b.Name && !transfer.isHotfix():
 			side.Promotions++
 		case transfer.From == b.Name && transfer.To == work.Name:
 			side.BackMerges++
@@ -122,6 +122,9 @@ func (h *History) describeLine(b, work *branch) Line {
 	}
 	line.Own = len(own)
 	for _, release := range h.Releases {
+		if release.Suffix != "" {
+			continue
+		}
 		if own[release.Commit] {
 			line.Releases++
 		}

@@ -3,7 +3,6 @@ package history
 import (
 	"math"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -130,7 +129,7 @@ func (h *History) Recent() []Change {
 func (h *History) Hotfixes() []Transfer {
 	var first []Transfer
 	for _, transfer := range slices.Backward(h.Transfers) {
-		if strings.HasPrefix(strings.ToLower(transfer.From), "hotfix") && h.Age(transfer.At) <= 730*Day &&
+		if transfer.isHotfix() && h.Age(transfer.At) <= 730*Day &&
 			!slices.ContainsFunc(first, func(t Transfer) bool { return t.From == transfer.From }) {
 			first = append(first, transfer)
 		}

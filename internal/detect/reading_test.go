@@ -1,0 +1,105 @@
+package detect_test
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/branchwise/branchwise/internal/detect"
+	"github.com/branchwise/branchwise/internal/sandbox/sample"
+	"github.com/branchwise/branchwise/internal/snapshot"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+func TestGitFlowIsReadWithItsConventionsAndSupport(t *testing.T) {
+	history := newTeam("main")
+	cleanGitFlow(history)
+	history.bothWays(t, func(t *testing.T, s *snapshot.Snapshot) {
+		result := detect.Default().Detect(s)
+		assert.Equal(t, vcsconfig.Conventions{
+			WorkBranch: "develop", DefaultBranch: "main", ProductionBranch: "main", HotfixBase: "main",
+			BranchPrefixes: []string{"feature/"}, TicketPattern: `(^|/)#?\d+[-_]`, MergeMethod: "merge", TagPattern: "vX.Y.Z",
+		}, result.Conventions)
+		assert.Equal(t, detect.Support{Count: 32, Total: 32, Of: "pull requests"}, result.Support["merge_method"])
+		assert.Equal(t, []detect.Step{
+			{From: "feature/*", To: "develop", Label: "32 pull requests"},
+			{From: "develop", To: "main", Label: "4 merges"},
+			{From: "hotfix branches", To: "main", Label: "4 merges"},
+		}, result.Flow)
+		assert.Equal(t, "main", result.Readings[workflow.GitHubFlow].Conventions.WorkBranch)
+		assert.Equal(t, 3, result.Habits.People)
+	})
+}
+
+func TestEnvironmentsAreInOrderOfPromotion(t *testing.T) {
+	history := newTeam("main")
+	promoting("main", true, "qa", "staging", "production")(history)
+	c := detect.Default().Detect(history.api(t)).Conventions
+	assert.Equal(t, []string{"qa", "staging", "production"}, c.Environments)
+	assert.Equal(t, "production", c.ProductionBranch)
+}
+
+func TestChoosingGitFlowBringsAnIdleDevelopBack(t *testing.T) {
+	history := newTeam("main")
+	leftBehind("develop", 58)(history)
+	c := detect.Default().Detect(history.api(t)).Readings[workflow.GitFlow].Conventions
+	assert.Equal(t, []string{"develop", "main"}, []string{c.WorkBranch, c.ProductionBranch})
+}
+
+func TestMergeMethod(t *testing.T) {
+	for name, c := range map[string]struct {
+		pulls []sample.Pull
+		want  string
+	}{
+		"three commits rebased":             {[]sample.Pull{{Method: sample.Rebase, Commits: 3}}, "rebase"},
+		"one commit tells neither":          {[]sample.Pull{{Method: sample.Rebase, Commits: 1}}, ""},
+		"one commit does not outvote":       {[]sample.Pull{{Method: sample.Rebase, Commits: 1}, {Method: sample.Rebase, Commits: 3}}, "rebase"},
+		"squashed":                          {[]sample.Pull{{Method: sample.Squash, Commits: 3}}, "squash"},
+		"split":                             {[]sample.Pull{{Method: sample.Squash}, {Method: sample.Merge}}, ""},
+		"bots' pull requests are not asked": {[]sample.Pull{{Method: sample.Squash, Author: "renovate[bot]"}, {Method: sample.Merge}}, "merge"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			history := newTeam("main")
+			for range 12 {
+				for _, pull := range c.pulls {
+					history.pulls(1, pull)
+				}
+			}
+			assert.Equal(t, c.want, detect.Default().Detect(history.api(t)).Conventions.MergeMethod)
+		})
+	}
+}
+
+func TestCommitConventionsNeedEnoughCommits(t *testing.T) {
+	conventions := func(n int, message string) vcsconfig.Conventions {
+		history := newTeam("main")
+		history.pushes(n, "main", message)
+		return detect.Default().Detect(history.clone(t)).Conventions
+	}
+	signed := "fix(search): rank titles first\n\nSigned-off-by: dev-1 <dev-1@example.com>"
+	assert.Equal(t, vcsconfig.Conventions{WorkBranch: "main", DefaultBranch: "main", CommitStyle: "conventional", SignOff: true}, conventions(30, signed))
+	assert.Equal(t, vcsconfig.Conventions{WorkBranch: "main", DefaultBranch: "main"}, conventions(4, signed))
+	assert.Equal(t, "team-specific", conventions(30, "[search] Rank titles first").CommitStyle)
+}
+
+func TestTicketsInBranchNames(t *testing.T) {
+	history := newTeam("main")
+	history.pulls(12, sample.Pull{Head: "SHOP-"})
+	history.pulls(12, sample.Pull{Head: "whatever", Fork: true})
+	assert.Equal(t, `SHOP-\d+`, detect.Default().Detect(history.api(t)).Conventions.TicketPattern)
+}
+
+func TestResultIsSmallAndSurvivesStorage(t *testing.T) {
+	history := newTeam("main")
+	cleanGitFlow(history)
+	result := detect.Default().Detect(history.api(t))
+	stored, err := json.Marshal(result)
+	require.NoError(t, err)
+	assert.Less(t, len(stored), 6000)
+	var again detect.Result
+	require.NoError(t, json.Unmarshal(stored, &again))
+	assert.Equal(t, result, again)
+}
