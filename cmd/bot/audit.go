@@ -67,17 +67,27 @@ func (c *auditCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := c.write(report); err != nil {
-		return err
+	failure := report.Gate(c.Gate / 100)
+	if report.Fitted != nil {
+		if failure != nil {
+			failure = fmt.Errorf("%w; %s was not written", failure, c.Fit)
+		} else {
+			failure = writePack(c.Fit, report.Fitted)
+		}
 	}
-	if err := report.Gate(c.Gate / 100); err != nil || report.Fitted == nil {
-		return err
-	}
-	text, err := report.Fitted.YAML()
+	return errors.Join(c.write(report), failure)
+}
+
+func writePack(path string, pack *detect.Pack) error {
+	text, err := pack.YAML()
 	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(c.Fit, append([]byte("# Written by `bot audit --fit`.\n"), text...), 0o644)
+	text = append([]byte("# Written by `bot audit --fit`.\n"), text...)
+	if _, err := detect.ParsePack(text); err != nil {
+		return fmt.Errorf("%s takes its name from the file, and would not load: %w", path, err)
+	}
+	return renameio.WriteFile(path, text, 0o644)
 }
 
 // answers is nil without a database.

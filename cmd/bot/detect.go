@@ -61,7 +61,7 @@ func (c *detectCommand) read(ctx context.Context) (*snapshot.Snapshot, error) {
 
 // historyFlags say where, and as whom, to read histories from GitHub.
 type historyFlags struct {
-	Token string `name:"github-token" env:"GITHUB_TOKEN" placeholder:"TOKEN" help:"A token that can read the repository on GitHub."`
+	Token string `name:"github-token" env:"GITHUB_TOKEN,GH_TOKEN" placeholder:"TOKEN" help:"A token that can read the repository on GitHub."`
 	hostFlags
 }
 

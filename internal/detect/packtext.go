@@ -21,7 +21,7 @@ const MaxPackSize = 32 << 10
 
 const maxWeight = 1000
 
-var packName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._-]{0,63}$`)
+var packName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._-]*$`)
 
 // ParsePack reads a pack from YAML. An error names the line at fault.
 func ParsePack(text []byte) (*Pack, error) {

@@ -119,12 +119,16 @@ func mostlyDirectCommits(l *layout) finding {
 	return foundIf(2*direct > total, "%s went straight to %s", ofLast(direct, total, "commit"), code(trunk))
 }
 
-var featureFlag = regexp.MustCompile(`feature[ _-]?(flag|toggle|gate)|launchdarkly|unleash|flagsmith|\bflag:|behind a flag`)
+var flagWords = []string{"launchdarkly", "unleash", "flagsmith", "behind a flag"}
 
 func mentionsFlags(text string) bool {
 	text = strings.ToLower(text)
-	return (strings.Contains(text, "flag") || strings.Contains(text, "feature") || strings.Contains(text, "launchd") || strings.Contains(text, "unleash")) &&
-		featureFlag.MatchString(text)
+	for _, rest := range strings.Split(text, "feature")[1:] {
+		if rest = strings.TrimLeft(rest, " _-"); strings.HasPrefix(rest, "flag") || strings.HasPrefix(rest, "toggle") {
+			return true
+		}
+	}
+	return slices.ContainsFunc(flagWords, func(word string) bool { return strings.Contains(text, word) })
 }
 
 func featureFlags(l *layout) finding {

@@ -96,13 +96,7 @@ func (h *History) collectChanges() {
 	}
 	slices.SortStableFunc(all, func(a, b Change) int { return b.At.Compare(a.At) })
 	slices.SortStableFunc(h.Transfers, func(a, b Transfer) int { return b.At.Compare(a.At) })
-	for _, change := range all {
-		if change.robot || routine.MatchString(change.Title) {
-			h.Robots = append(h.Robots, change)
-		} else {
-			h.Changes = append(h.Changes, change)
-		}
-	}
+	h.Changes = slices.DeleteFunc(all, func(change Change) bool { return change.robot || routine(change.Title) })
 }
 
 func (h *History) isTransfer(from, to string) bool {

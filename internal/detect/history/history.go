@@ -20,10 +20,8 @@ type History struct {
 	// Work is the branch that everyday changes land on.
 	Work string
 
-	// Changes are people's changes to long-lived branches, newest first.
+	// Changes are people's changes to long-lived branches, newest first, without routine updates.
 	Changes []Change
-	// Robots are the changes that Changes leaves out: bots' work and routine updates.
-	Robots []Change
 	// Transfers are merges of one long-lived branch into another, newest first.
 	Transfers []Transfer
 	// Sides are the long-lived branches other than Work and the versioned ones, freshest first.

@@ -2,6 +2,7 @@ package history
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/branchwise/branchwise/internal/snapshot"
@@ -24,10 +25,9 @@ type merge struct {
 var (
 	pullMerge   = regexp.MustCompile(`^Merge pull request #\d+ (?:from|in \S+ from) (?:[^/:\s]+[/:])?(\S+)`)
 	branchMerge = regexp.MustCompile(`^Merge (?:remote-tracking branch '[^/']+/|branch '|tag ')([^']+)'( of )?`)
-	pullNumber  = regexp.MustCompile(`\(#\d+\)\.?$| #\d+$|^(Auto merge of|Merge|Merge PR|Merged PR|Merge pull request) #?\d+`)
-	// Updates of dependencies and translations, and version bumps, say nothing about how people work.
-	routine = regexp.MustCompile(`(?i)^\w+\(deps[\w-]*\)|\bbump\b|update[- ]dep(s|endenc)|dependenc(y|ies) updates?|lock file maintenance|^update \S+ (action |digest )?to v?\d|pre-commit autoupdate|translat(ed using|ions? update)|^(\w+(\(\S+\))?: )?(prepare |preparing )?(for )?(release|version)?:? ?v?\d+\.\d+\S*( \(#\d+\))?$`)
-	release = regexp.MustCompile(`(?i)^(release|hotfix)(es|s)?[-/_]`)
+	numberLast  = regexp.MustCompile(`^(\(#\d+\)\.?| #\d+)$`)
+	numberFirst = regexp.MustCompile(`^(Auto merge of|Merge|Merge PR|Merged PR|Merge pull request) #?\d+`)
+	release     = regexp.MustCompile(`(?i)^(release|hotfix)(es|s)?[-/_]`)
 )
 
 func parseMerge(commit snapshot.Commit) merge {
@@ -44,7 +44,9 @@ func parseMerge(commit snapshot.Commit) merge {
 }
 
 func namesPull(commit snapshot.Commit) bool {
-	return pullNumber.MatchString(Subject(commit.Message)) ||
+	subject := Subject(commit.Message)
+	hash := strings.LastIndexByte(subject, '#')
+	return hash > 0 && numberLast.MatchString(subject[hash-1:]) || numberFirst.MatchString(subject) ||
 		strings.Contains(commit.Message, "\nSee merge request ") || strings.Contains(commit.Message, "\nPR-URL: ")
 }
 
@@ -56,4 +58,19 @@ func reviewedElsewhere(commit snapshot.Commit) bool {
 		}
 	}
 	return strings.HasPrefix(commit.Message, `Merge "`)
+}
+
+var (
+	routineWords = []string{
+		"bump ", "(deps", "update deps", "update dependenc", "update-dep", "dependency update", "dependencies update", "lock file maintenance",
+		"pre-commit autoupdate", "translated using", "translation update", "translations update",
+	}
+	routineTitle = regexp.MustCompile(`^(update \S+ (action |digest )?to v?\d|(\w+(\(\S+\))?: )?(prepare |preparing )?(for )?(release|version)?:? ?v?\d+\.\d+\S*( \(#\d+\))?$)`)
+)
+
+// routine recognises version bumps and updates of dependencies or translations, which say nothing about how people work.
+func routine(title string) bool {
+	title = strings.ToLower(title) + " "
+	return slices.ContainsFunc(routineWords, func(words string) bool { return strings.Contains(title, words) }) ||
+		strings.ContainsAny(title, "0123456789") && routineTitle.MatchString(title[:len(title)-1])
 }

@@ -21,7 +21,7 @@ workflows:
     base: 0.59
     weights:
       pull_requests: 5.58
-      rebased_commits: 4.48
+      rebased_commits: 4.47
       single_branch: 1.73
   gitlab-flow:
     base: -0.98
@@ -38,5 +38,5 @@ workflows:
     base: 0.03
     weights:
       direct_pushes: 4.7
-      reviewed_elsewhere: 2.55
-      single_branch: 3.27
+      reviewed_elsewhere: 2.56
+      single_branch: 3.26

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/branchwise/branchwise/internal/sandbox"
+	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
+)
+
+// serveOrigin puts the workspace's origin on a stand-in as acme/widgets, and returns a token for it.
+func (w *workspace) serveOrigin() (token string) {
+	git, err := gitdata.Open(w.origin)
+	require.NoError(w.t, err)
+	gh := sandbox.Start(sandbox.Options{})
+	w.t.Cleanup(gh.Close)
+	w.env = append(w.env, "GITHUB_API_URL="+gh.Host().API, "GITHUB_GRAPHQL_URL="+gh.Host().GraphQL)
+	return gh.AddRepo("acme/widgets", git, sandbox.Private).ActionsToken()
+}
+
+func TestDetectOnAClone(t *testing.T) {
+	w := newWorkspace(t, "")
+	w.shell("mkdir -p deep/er")
+	out := w.bot(0, "detect", "deep/er")
+	assert.Contains(t, out, "looks like GitFlow")
+	assert.Regexp(t, `Work branch +develop +\(\d+ of \d+ changes\)`, out)
+	assert.NotContains(t, out, "\x1b")
+
+	var result map[string]any
+	require.NoError(t, json.Unmarshal([]byte(w.bot(0, "detect", "--json", "--pack", "classic")), &result))
+	assert.Subset(t, result, map[string]any{"workflow": "gitflow", "pack": "classic", "migration": nil, "warnings": []any{}})
+	assert.Subset(t, result["conventions"], map[string]any{"work_branch": "develop", "default_branch": "main"})
+	assert.Len(t, result["candidates"], 5)
+
+	w.shell("git clone -q --single-branch file://" + w.origin + " single")
+	out = w.bot(0, "detect", "single")
+	assert.Contains(t, out, "is unclear")
+	assert.Contains(t, out, "git remote set-branches")
+}
+
+func TestDetectExplainsBadInput(t *testing.T) {
+	w := newWorkspace(t, "")
+	require.NoError(t, os.WriteFile(filepath.Join(w.dir, "ours.yml"), []byte("name: ours\nscoring: best\n"), 0o644))
+	assert.Contains(t, w.bot(1, "detect", "--pack", "ours.yml"), "pack ours.yml: line 2: scoring must be")
+	assert.Contains(t, w.bot(1, "detect", "--pack", "clasic"), `there is no pack "clasic"`)
+	assert.Contains(t, w.bot(1, "detect", "no/such/folder"), "neither a folder nor written as owner/name")
+	assert.Contains(t, w.bot(1, "detect", t.TempDir()), "not a Git repository")
+}
+
+func TestDetectOnGitHub(t *testing.T) {
+	w := newWorkspace(t, "")
+	token := w.serveOrigin()
+	assert.Contains(t, w.bot(1, "detect", "acme/widgets"), "set GITHUB_TOKEN")
+	w.env = append(w.env, "GITHUB_TOKEN="+token)
+	assert.Contains(t, w.bot(0, "detect", "acme/widgets"), "acme/widgets looks like GitFlow")
+	assert.NotContains(t, w.bot(1, "detect", "acme/gadgets"), token)
+}
+
+func TestAuditGatesThePackInUse(t *testing.T) {
+	w := newWorkspace(t, "")
+	w.env = append(w.env, "GITHUB_TOKEN="+w.serveOrigin())
+	w.shell("git clone -q " + w.origin + ` acme/widgets && printf 'repo\tlabel\nacme/widgets\tgitflow\n' >right.tsv && sed s/gitflow/trunk/ right.tsv >wrong.tsv`)
+
+	out := w.bot(0, "audit", "right.tsv", "--from", "clones,api")
+	assert.Contains(t, out, "| default | api | 100.0% (1 of 1) |")
+	assert.Contains(t, out, "| classic | clones | 100.0% (1 of 1) |")
+	assert.Contains(t, w.bot(1, "audit", "wrong.tsv", "--report", "report.md"), "under the gate of 80%")
+	assert.Contains(t, w.shell("cat report.md"), "labelled trunk-based; detected gitflow")
+	w.bot(0, "audit", "wrong.tsv", "--gate", "0")
+	assert.Contains(t, w.bot(1, "audit", "right.tsv", "--fit", "ours.yml"), "at least 10 owners")
+	assert.Contains(t, w.bot(1, "audit", "--database-url", "typo.db"), "no database at typo.db")
+}
