@@ -77,7 +77,7 @@ func promoted(side history.Side) float64 { return saturating(1+side.Promotions, 
 func releasing(side history.Side) float64 {
 	switch {
 	case side.Missed >= 2:
-		return alive(side.Idle, 75*day)
+		return alive(side.Idle, 100*day)
 	case side.Releases > 0:
 		return alive(side.Idle, 420*day)
 	}
@@ -107,11 +107,15 @@ func (l *layout) upkeep(line history.Line) float64 {
 	}
 	strength := saturating(line.Own+2*line.Releases, convincing)
 	family := history.FamilyOf(line.Name)
-	switch kin := countIf(l.Lines, func(other history.Line) bool { return history.FamilyOf(other.Name) == family }); {
+	kin := countIf(l.Lines, func(other history.Line) bool { return history.FamilyOf(other.Name) == family })
+	switch {
 	case family == history.FamilyOf(l.Work):
 		strength = max(strength, 0.5) // work moves from one such branch to the next
 	case !line.Released && line.Releases == 0 && kin < 3 && len(l.Releases) > 0:
 		strength /= 4 // the number is more likely another product's, or that of a rewrite
+	}
+	if kin >= 3 && maintenanceName.MatchString(line.Name) {
+		return alive(line.Idle, 100*day) * strength // a settled habit outlasts a quiet spell
 	}
 	return alive(line.Idle, 60*day) * strength
 }

@@ -40,7 +40,7 @@ func (h *History) findWork(weights map[string]float64) string {
 		weight := weights[b.Name]
 		switch isDefault := b.Name == h.Snapshot.DefaultBranch; {
 		case isDefault && b.role != Mainline && b.role < Stable:
-			weight *= 5 // someone made it the default on purpose
+			weight *= 12 // someone made it the default on purpose
 		case b.role == Integration:
 			weight *= h.credence(b)
 		case isDefault:
@@ -62,15 +62,17 @@ func (h *History) findWork(weights map[string]float64) string {
 }
 
 // credence is what an integration branch's work counts for beside the default branch's: more if it has been
-// promoted lately, and more or less with each change that one of them took after the other stopped.
+// merged to and fro lately, and more or less with each change that one of them took after the other stopped.
 func (h *History) credence(b *branch) float64 {
 	main := h.branch(h.Snapshot.DefaultBranch)
 	if main == nil {
 		return 1
 	}
 	credence := 1.5
-	if slices.ContainsFunc(h.Transfers, func(t Transfer) bool { return t.From == b.Name && h.Age(t.At) < 180*Day }) {
-		credence = 3
+	for _, t := range h.Transfers {
+		if (t.From == b.Name || t.To == b.Name) && h.Age(t.At) < 180*Day {
+			credence = min(5, credence+1.5)
+		}
 	}
 	for _, change := range h.Changes {
 		if change.Branch == main.Name && change.At.Sub(b.CommittedAt) > 2*Day {

@@ -12,31 +12,31 @@ penalties:
   migration: 0.2
 workflows:
   gitflow:
-    base: 0.13
+    base: 0.14
     weights:
-      long_topics: 1.15
-      production_branch: 5.1
-      tagged_production: 0.82
+      long_topics: 1.14
+      production_branch: 5.09
+      tagged_production: 0.83
   github-flow:
     base: 0.59
     weights:
-      pull_requests: 5.58
-      rebased_commits: 4.47
-      single_branch: 1.73
+      pull_requests: 5.48
+      rebased_commits: 4.38
+      single_branch: 1.85
   gitlab-flow:
-    base: -0.98
+    base: -0.97
     weights:
-      deployment_branch: 5.73
+      deployment_branch: 5.72
       production_branch: 2.35
       staging_branches: 5.07
   release-branches:
-    base: 0.23
+    base: 0.2
     weights:
-      branch_per_version: 2.18
-      maintained_versions: 2.94
+      branch_per_version: 2.06
+      maintained_versions: 3.02
   trunk-based:
-    base: 0.03
+    base: 0.04
     weights:
-      direct_pushes: 4.7
-      reviewed_elsewhere: 2.56
-      single_branch: 3.26
+      direct_pushes: 4.78
+      reviewed_elsewhere: 2.73
+      single_branch: 3.27
