@@ -3,6 +3,7 @@ package publish
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -35,93 +36,66 @@ func (p *publisher) tip(ctx context.Context, branch string) (string, error) {
 	return ref.GetObject().GetSHA(), err
 }
 
-// claimBranch puts the files on a new branch, or on one that an earlier attempt or pull request of ours left behind.
+// claimBranch puts the files on a new branch, or on one that an earlier attempt of ours left behind.
 func (p *publisher) claimBranch(ctx context.Context, files map[string][]byte) (string, error) {
 	commit, err := p.commit(ctx, p.baseTip, files)
 	if err != nil {
 		return "", err
 	}
 	name := guidance.Prefix(p.config, guidance.Chore) + branchStem
-	// The last is for a repository where a branch has the prefix as its whole name.
-	for _, branch := range []string{name, name + "-2", name + "-3", strings.ReplaceAll(name, "/", "-") + "-4"} {
+	// The last is for a repository with many leftovers, or where a branch has the prefix as its whole name.
+	for _, branch := range []string{name, name + "-2", name + "-3", fmt.Sprintf("%s-%.7s", strings.ReplaceAll(name, "/", "-"), p.baseTip)} {
 		if p.longLived(branch) {
 			continue
 		}
-		tip, err := p.tip(ctx, branch)
+		tip, err := p.tipCommit(ctx, branch)
 		if err != nil {
 			return "", err
 		}
-		if tip == "" {
+		if tip == nil {
 			_, _, err := p.client.Git.CreateRef(ctx, p.owner, p.name, github.CreateRef{Ref: "refs/heads/" + branch, SHA: commit})
 			if status(err) == http.StatusUnprocessableEntity {
 				continue
 			}
 			return branch, err
 		}
-		if ours, err := p.onlyOurs(ctx, tip, p.baseTip); err != nil {
+		if ours, behind, err := p.compare(ctx, p.baseTip, tip); err != nil {
 			return "", err
-		} else if ours {
-			return branch, p.move(ctx, branch, commit, true)
+		} else if ours && !behind && p.inStyle(tip) {
+			return branch, p.extend(ctx, branch, tip.GetSHA())
 		}
 	}
 	return "", Problem(fmt.Sprintf("the branch %s and others like it are taken or not allowed: delete it, or let the App create it", mdtext.Code(name)))
 }
 
-// updateBranch adds a commit, which can lose nobody's work. It starts afresh only where
-// the base or the rules for commits have changed, and every commit is ours.
-func (p *publisher) updateBranch(ctx context.Context, branch, oldBase string, filesAtBase map[string][]byte) error {
+// tipCommit is nil for a branch that does not exist.
+func (p *publisher) tipCommit(ctx context.Context, branch string) (*github.Commit, error) {
 	tip, err := p.tip(ctx, branch)
-	if err != nil {
-		return err
+	if err != nil || tip == "" {
+		return nil, err
 	}
-	last, _, err := p.client.Git.GetCommit(ctx, p.owner, p.name, tip)
-	if err != nil {
-		return err
-	}
-	message := last.GetMessage()
-	restyled := !strings.HasPrefix(message, p.subject()) || strings.Contains(message, signOff) != p.config.Conventions.SignOff
-	if oldBase != p.base || restyled {
-		oldBaseTip, err := p.tip(ctx, oldBase)
-		if err != nil {
-			return err
-		}
-		ours, err := p.onlyOurs(ctx, tip, slices.Compact([]string{p.baseTip, oldBaseTip})...)
-		if err != nil {
-			return err
-		}
-		if ours {
-			return p.commitTo(ctx, branch, p.baseTip, filesAtBase, true)
-		}
-		if oldBase != p.base {
-			return Problem(fmt.Sprintf("the open pull request from %s holds other people's commits, so it cannot move to %s: close it, or change its base yourself", mdtext.Code(branch), mdtext.Code(p.base)))
-		}
-	}
-	files, err := p.changesAt(ctx, tip)
-	if err != nil || len(files) == 0 {
-		return err
-	}
-	return p.commitTo(ctx, branch, tip, files, false)
+	commit, _, err := p.client.Git.GetCommit(ctx, p.owner, p.name, tip)
+	return commit, err
 }
 
-// onlyOurs reports whether we made tip and every other commit that it adds to one of the bases.
-func (p *publisher) onlyOurs(ctx context.Context, tip string, bases ...string) (bool, error) {
-	last, _, err := p.client.Git.GetCommit(ctx, p.owner, p.name, tip)
-	if err != nil || !madeByUs(last) {
-		return false, err
+func (p *publisher) inStyle(commit *github.Commit) bool {
+	message := commit.GetMessage()
+	return strings.HasPrefix(message, p.subject()) && strings.Contains(message, signOff) == p.config.Conventions.SignOff
+}
+
+// compare reports whether we made tip and every other commit that it adds to base, and whether it lacks any of base.
+func (p *publisher) compare(ctx context.Context, base string, tip *github.Commit) (ours, behind bool, err error) {
+	if base == "" || !madeByUs(tip) {
+		return false, false, nil
 	}
-	for _, base := range slices.DeleteFunc(bases, func(sha string) bool { return sha == "" }) {
-		added, _, err := p.client.Repositories.CompareCommits(ctx, p.owner, p.name, base, tip, nil)
-		if status(err) == http.StatusNotFound { // They share no history.
-			continue
-		} else if err != nil {
-			return false, err
-		}
-		foreign := func(c *github.RepositoryCommit) bool { return !madeByUs(c.GetCommit()) }
-		if len(added.Commits) == added.GetAheadBy() && !slices.ContainsFunc(added.Commits, foreign) {
-			return true, nil
-		}
+	added, _, err := p.client.Repositories.CompareCommits(ctx, p.owner, p.name, base, tip.GetSHA(), nil)
+	if status(err) == http.StatusNotFound { // They share no history.
+		return false, false, nil
+	} else if err != nil {
+		return false, false, err
 	}
-	return false, nil
+	foreign := func(c *github.RepositoryCommit) bool { return !madeByUs(c.GetCommit()) }
+	return len(added.Commits) == added.GetAheadBy() && !slices.ContainsFunc(added.Commits, foreign), added.GetBehindBy() > 0, nil
 }
 
 // madeByUs also looks at the committer, because amending a commit keeps its author and message.
@@ -130,18 +104,28 @@ func madeByUs(commit *github.Commit) bool {
 	return strings.Contains(commit.GetMessage(), "\n"+trailer) && strings.HasSuffix(author, "[bot]") && (committer == author || committer == "GitHub")
 }
 
-func (p *publisher) commitTo(ctx context.Context, branch, parent string, files map[string][]byte, force bool) error {
-	commit, err := p.commit(ctx, parent, files)
+// extend adds a commit with whatever tip lacks. It is the only way that we move a branch:
+// GitHub refuses it if somebody has pushed meanwhile, whereas a forced update would erase their work.
+func (p *publisher) extend(ctx context.Context, branch, tip string) error {
+	files, err := p.changesAt(ctx, tip)
+	if err != nil || len(files) == 0 {
+		return err
+	}
+	commit, err := p.commit(ctx, tip, files)
 	if err != nil {
 		return err
 	}
-	return p.move(ctx, branch, commit, force)
-}
-
-func (p *publisher) move(ctx context.Context, branch, commit string, force bool) error {
-	_, _, err := p.client.Git.UpdateRef(ctx, p.owner, p.name, "heads/"+branch, github.UpdateRef{SHA: commit, Force: &force})
+	_, _, err = p.client.Git.UpdateRef(ctx, p.owner, p.name, "heads/"+branch, github.UpdateRef{SHA: commit, Force: new(false)})
+	if status(err) == http.StatusUnprocessableEntity {
+		if now, tipErr := p.tip(ctx, branch); tipErr == nil && now != tip {
+			return errBranchMoved
+		}
+	}
 	return err
 }
+
+// errBranchMoved takes the place of GitHub's refusal, which callers would not retry.
+var errBranchMoved = errors.New("the pull request's branch moved while it was being updated")
 
 // commit makes a commit that no branch points to yet.
 func (p *publisher) commit(ctx context.Context, parent string, files map[string][]byte) (string, error) {

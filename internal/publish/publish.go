@@ -50,8 +50,7 @@ func PullRequest(ctx context.Context, client *github.Client, owner, name string,
 	case len(files) == 0 && pull == nil:
 		return "", nil
 	case len(files) == 0: // Merging it now would bring back an older answer.
-		_, _, err = client.PullRequests.Edit(ctx, owner, name, pull.GetNumber(), &github.PullRequest{State: new("closed")})
-		return "", err
+		return "", p.close(ctx, pull, "the repository already holds the confirmed answer")
 	case pull != nil:
 		return p.update(ctx, pull, files)
 	}
@@ -105,25 +104,47 @@ func (p *publisher) open(ctx context.Context, files map[string][]byte) (string, 
 	return pull.GetHTMLURL(), err
 }
 
+// update adds a commit to the open pull request. One with the wrong base or style of commit would
+// need its history rewritten, so it gives way to a new one, unless people have added to it.
 func (p *publisher) update(ctx context.Context, pull *github.PullRequest, files map[string][]byte) (string, error) {
-	oldBase := pull.GetBase().GetRef()
-	if err := p.updateBranch(ctx, pull.GetHead().GetRef(), oldBase, files); err != nil {
+	branch, oldBase := pull.GetHead().GetRef(), pull.GetBase().GetRef()
+	tip, err := p.tipCommit(ctx, branch)
+	if err != nil {
 		return "", err
+	} else if tip == nil { // GitHub is about to close it.
+		return "", errBranchMoved
 	}
-	var changes github.PullRequest
-	if oldBase != p.base {
-		changes.Base, changes.Body = &github.PullRequestBranch{Ref: &p.base}, new(p.body())
+	if oldBase != p.base || !p.inStyle(tip) {
+		oldBaseTip, err := p.tip(ctx, oldBase)
+		if err != nil {
+			return "", err
+		}
+		switch ours, _, err := p.compare(ctx, oldBaseTip, tip); {
+		case err != nil:
+			return "", err
+		case ours:
+			if err := p.close(ctx, pull, "the base or the rules for commits have changed, so a new pull request takes its place"); err != nil {
+				return "", err
+			}
+			return p.open(ctx, files)
+		case oldBase != p.base:
+			return "", Problem(fmt.Sprintf("the open pull request from %s holds other people's commits, so it cannot move to %s: close it, or change its base yourself", mdtext.Code(branch), mdtext.Code(p.base)))
+		}
+	}
+	if err := p.extend(ctx, branch, tip.GetSHA()); err != nil {
+		return "", err
 	}
 	// A title that someone has reworded is theirs.
 	if title := pull.GetTitle(); title != p.subject() && slices.Contains([]string{plainSubject, conventionalSubject}, title) {
-		changes.Title = new(p.subject())
+		_, _, err = p.client.PullRequests.Edit(ctx, p.owner, p.name, pull.GetNumber(), &github.PullRequest{Title: new(p.subject())})
 	}
-	if changes.Base != nil || changes.Title != nil {
-		if _, _, err := p.client.PullRequests.Edit(ctx, p.owner, p.name, pull.GetNumber(), &changes); err != nil {
-			return "", err
-		}
-	}
-	return pull.GetHTMLURL(), nil
+	return pull.GetHTMLURL(), err
+}
+
+func (p *publisher) close(ctx context.Context, pull *github.PullRequest, reason string) error {
+	body := "**Closed: " + reason + ".**\n\n" + pull.GetBody()
+	_, _, err := p.client.PullRequests.Edit(ctx, p.owner, p.name, pull.GetNumber(), &github.PullRequest{State: new("closed"), Body: &body})
+	return err
 }
 
 const (

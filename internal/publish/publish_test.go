@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -112,11 +113,11 @@ func (w *world) file(ref, name string) string {
 	return string(content)
 }
 
-// requireProposed checks for a single pull request, which holds c and passes c's own check.
+// requireProposed checks for a single open pull request, which holds c and passes c's own check.
 func (w *world) requireProposed(c vcsconfig.Config) sandbox.IssueView {
-	require.Len(w.t, w.repo.PullRequests(), 1)
-	pull := w.repo.PullRequests()[0].View()
-	require.True(w.t, pull.Open)
+	open := slices.DeleteFunc(w.repo.PullRequests(), func(pull *sandbox.Issue) bool { return !pull.IsOpen() })
+	require.Len(w.t, open, 1)
+	pull := open[0].View()
 	assert.Equal(w.t, c.Base(), pull.Base)
 	held, err := vcsconfig.Parse([]byte(w.file(pull.Head, vcsconfig.Path)))
 	require.NoError(w.t, err)
@@ -149,7 +150,7 @@ func TestOpensOnePullRequestByTheRepositorysConventions(t *testing.T) {
 	reconfirmed.ConfirmedBy = "maintainer"
 	assert.Empty(t, w.publish(reconfirmed))
 	assert.NotEqual(t, url, w.publish(withDetails("Newer")))
-	assert.Equal(t, 1, w.repo.Git().Distance(w.repo.Git().Resolve("develop").ID, w.repo.Git().Resolve(branch).ID).Ahead)
+	assert.Equal(t, []string{w.repo.Git().Resolve("develop").ID}, w.repo.Git().Resolve(w.requireProposed(withDetails("Newer")).Head).Parents)
 
 	assert.Empty(t, w.publish(gitFlow))
 	assert.False(t, w.repo.PullRequests()[1].IsOpen(), "it proposed an answer that was taken back")
@@ -163,7 +164,7 @@ func TestRecoversFromAFailureAtEveryWrite(t *testing.T) {
 	}{
 		{gitFlow, []string{"POST /repos/*/*/git/trees", "POST /repos/*/*/git/commits", "POST /repos/*/*/git/refs", "POST /repos/*/*/pulls"}},
 		{withDetails("Newer"), []string{"PATCH /repos/*/*/git/refs/heads/*/*"}},
-		{githubFlow, []string{"PATCH /repos/*/*/git/refs/heads/*/*", "PATCH /repos/*/*/pulls/*"}},
+		{githubFlow, []string{"PATCH /repos/*/*/pulls/*", "POST /repos/*/*/git/refs", "POST /repos/*/*/pulls"}},
 	} {
 		for _, write := range test.writes {
 			for _, fault := range []sandbox.Fault{sandbox.ServerError, sandbox.LostReply} {
@@ -175,9 +176,10 @@ func TestRecoversFromAFailureAtEveryWrite(t *testing.T) {
 		}
 		assert.NotEmpty(t, w.publish(test.config))
 		w.requireProposed(test.config)
-		assert.Len(t, w.repo.Git().Branches(), 3)
+		assert.Len(t, w.repo.Git().Branches(), 2+len(w.repo.PullRequests()))
 	}
-	assert.Equal(t, []string{w.repo.Git().Resolve("main").ID}, w.repo.Git().Resolve(branch).Parents, "it must not bring develop into main")
+	assert.Len(t, w.repo.PullRequests(), 2, "only the change of base takes a new one")
+	assert.Equal(t, []string{w.repo.Git().Resolve("main").ID}, w.repo.Git().Resolve(w.requireProposed(githubFlow).Head).Parents, "it must not bring develop into main")
 }
 
 func TestKeepsOtherPeoplesCommits(t *testing.T) {
@@ -196,15 +198,33 @@ func TestKeepsOtherPeoplesCommits(t *testing.T) {
 	assert.Equal(t, tip.ID, w.repo.Git().Resolve(branch).ID)
 }
 
+func TestAPushAtTheWorstMomentIsKept(t *testing.T) {
+	unsigned := gitFlow
+	unsigned.Conventions.SignOff = false
+	for name, next := range map[string]vcsconfig.Config{"details": withDetails("Newer"), "base": githubFlow, "style": unsigned} {
+		w := newWorld(t, nil)
+		w.publish(gitFlow)
+		var theirs string
+		w.BeforeNext("POST /repos/*/*/git/commits", func() { theirs = w.repo.Push("dev-1", branch, "Add ours", map[string]string{"ours": "a"}) })
+		if _, err := w.try(next); err != nil {
+			require.NotErrorAs(t, err, new(*github.ErrorResponse), "it must be worth a retry")
+			w.publish(next)
+		}
+		w.requireProposed(next)
+		require.NotEmpty(t, theirs)
+		assert.Zero(t, w.repo.Git().Distance(theirs, w.repo.Git().Resolve(branch).ID).Behind, name)
+	}
+}
+
 func TestLeavesOtherPeoplesBranchesAndPullRequests(t *testing.T) {
-	for taken, want := range map[string]string{branch: branch + "-2", "chore": "chore-branchwise-config-4"} {
+	for taken, want := range map[string]string{branch: branch + "-2", "chore": "chore-branchwise-config-[0-9a-f]{7}"} {
 		w := newWorld(t, nil)
 		theirs := w.repo.Push("dev-1", taken, "Mine", map[string]string{"a": "b"})
 		w.repo.OpenPullRequest("dev-1", "Mine", taken, "develop")
 		w.publish(gitFlow)
 		w.publish(gitFlow)
 		require.Len(t, w.repo.PullRequests(), 2)
-		assert.Equal(t, want, w.repo.PullRequests()[1].View().Head)
+		assert.Regexp(t, "^"+want+"$", w.repo.PullRequests()[1].View().Head)
 		assert.Equal(t, theirs, w.repo.Git().Resolve(taken).ID)
 	}
 }
