@@ -90,17 +90,59 @@ func TestCheckFixesWorkAsPrinted(t *testing.T) {
 	w.bot(1, "check", "--strict")
 
 	for _, miss := range []string{"cut from the wrong branch", "starts with none of", "not signed off"} {
-		_, rest, found := strings.Cut(w.bot(0, "check", "--base", "develop"), miss)
-		require.True(t, found, miss)
-		_, fix, _ := strings.Cut(rest, "fix: Run `")
-		fix, _, _ = strings.Cut(fix, "`")
-		w.shell(fix)
+		w.follow(w.bot(0, "check", "--base", "develop"), miss)
 	}
 	assert.Equal(t, "No misses.\n", w.bot(0, "check", "--base", "develop", "--strict"))
 	assert.Equal(t, "1", w.shell("git rev-list --count origin/develop..feature/search"))
 
 	w.shell("git switch -q main && git commit -q --allow-empty -sm 'fix: a'")
-	assert.Contains(t, w.bot(0, "check"), "`main` has commits made directly on it")
+	w.follow(w.bot(0, "check"), "`main` has commits made directly on it")
+	assert.Equal(t, "0 1", w.shell("echo $(git rev-list --count origin/main..main) $(git rev-list --count origin/main..feature/NAME)"))
+}
+
+// follow runs the command that a report gives for a miss.
+func (w *workspace) follow(report, miss string) {
+	_, rest, found := strings.Cut(report, miss)
+	require.True(w.t, found, "%s\n%s", miss, report)
+	_, fix, _ := strings.Cut(rest, "fix: ")
+	w.shell(strings.Split(fix, "`")[1])
+}
+
+func TestCheckFixesTouchOnlyTheCommitsOfTheBranchThatWasChecked(t *testing.T) {
+	w := newWorkspace(t, workspaceConfig)
+	w.shell("git switch -qc search origin/develop~1 && echo a >a && git add a && git commit -qm 'feat: a' && git merge -q --no-edit origin/develop")
+	before := w.shell("git switch -qc other origin/develop && git commit -q --allow-empty -m Mine && git rev-parse other")
+	for _, miss := range []string{"not signed off", "starts with none of"} {
+		w.follow(w.bot(0, "check", "--head", "search"), miss)
+		w.shell("git switch -q other")
+	}
+	assert.Equal(t, before, w.shell("git rev-parse other"))
+	assert.Equal(t, "1", w.shell("git rev-list --count origin/develop..feature/search"))
+	w.bot(0, "check", "--head", "feature/search", "--strict")
+}
+
+func TestCheckPointsAtMisspeltBranches(t *testing.T) {
+	w := newWorkspace(t, workspaceConfig)
+	w.shell("git switch -qc feature/a origin/develop")
+	assert.Contains(t, w.bot(0, "check", "--base", "mian"), "`mian` is no long-lived branch")
+	w.shell("echo 'workflow: gitflow\nconventions: {work_branch: develp}' >" + vcsconfig.Path)
+	assert.Contains(t, w.bot(1, "check", "--base", "develop"), "The work branch `develp` is not in this clone")
+}
+
+func TestTheDocumentedPrePushHook(t *testing.T) {
+	w := newWorkspace(t, workspaceConfig)
+	manual, err := os.ReadFile("../../docs/check.md")
+	require.NoError(t, err)
+	_, hook, _ := strings.Cut(string(manual), "#!/bin/sh\n")
+	hook, _, _ = strings.Cut(hook, "```")
+	hook = fmt.Sprintf("#!/bin/sh\nbot() { '%s' \"$@\"; }\n%s", strings.Join(w.command().Args, "' '"), hook)
+	require.NoError(t, os.WriteFile(filepath.Join(w.dir, ".git/hooks/pre-push"), []byte(hook), 0o755))
+
+	w.shell("git switch -qc feature/a origin/develop && git commit -q --allow-empty -sm 'feat: a' && git push -q origin HEAD")
+	assert.Contains(t, w.shell("! git push -f origin HEAD:main"), "The base is `main`")
+	w.shell("git push -q origin :feature/a && git tag a && git push -q origin a")
+	w.shell("git switch -qc hotfix/a main && git commit -q --allow-empty -sm 'fix: a' && git switch -q main && git merge -q --no-ff --no-edit hotfix/a && git push -q origin main")
+	assert.Contains(t, w.shell("git commit -q --allow-empty -sm 'fix: b' && ! git push origin main"), "made directly on it")
 }
 
 func TestCheckInGitHubActions(t *testing.T) {

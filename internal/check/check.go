@@ -20,7 +20,7 @@ type Change struct {
 	Number     int // of the pull request
 	Title      string
 	Fork, Bot  bool
-	Commits    []snapshot.Commit // those that no long-lived branch has yet
+	Commits    []snapshot.Commit // those that no long-lived branch has yet, children first
 	// StartedFrom is a long-lived branch whose commits the change would bring into the work branch.
 	StartedFrom string
 	Remote      string   // that holds the long-lived branches
@@ -57,6 +57,8 @@ func Run(c vcsconfig.Config, change Change, strict bool) Report {
 		report.Notes = []string{"The base was not checked: set `work_branch` in the config."}
 	case change.Base == "" && j.everyday():
 		report.Notes = []string{"No base was given. Open the pull request with " + command("gh pr create", j.config.Base()) + "."}
+	case j.stacked() && j.everyday():
+		report.Notes = []string{fmt.Sprintf("%s is no long-lived branch, so this counts as a stacked pull request. Everyday changes go to %s.", name(j.Base), name(j.config.Base()))}
 	}
 	report.Notes = append(report.Notes, change.Gaps...)
 	for _, rule := range []func() *Finding{j.base, j.start, j.directCommits, j.prefix, j.ticket, j.commitStyle, j.signOff} {
@@ -79,19 +81,18 @@ func (j judge) base() *Finding {
 	if j.Base == "" || work == "" || j.Base == work || !j.everyday() {
 		return nil
 	}
-	edit := "gh pr edit"
-	if j.Number > 0 {
-		edit = fmt.Sprint(edit, " ", j.Number)
-	}
 	finding := &Finding{
 		Rule:    "base",
 		Message: fmt.Sprintf("The base is %s, but everyday changes go to %s.", name(j.Base), name(work)),
-		Fix:     fmt.Sprintf("Run %s, or pick %s beside the pull request's title.", command(edit, work), name(work)),
+		Fix:     fmt.Sprintf("Open the pull request with %s, or move an open one with %s.", command("gh pr create", work), command("gh pr edit", work)),
+	}
+	if j.Number > 0 {
+		finding.Fix = fmt.Sprintf("Run %s, or pick %s beside the pull request's title.", command(fmt.Sprint("gh pr edit ", j.Number), work), name(work))
 	}
 	switch {
 	case slices.Contains(conventions.ReleaseBranches, j.Base):
 		// A fix may well be a backport, whatever it is called.
-		if !feature.MatchString(j.Head) && !feature.MatchString(j.Title) {
+		if !feature().MatchString(j.Head) && !feature().MatchString(j.Title) {
 			return nil
 		}
 		finding.Message = fmt.Sprintf("This looks like a feature, but %s is a maintained version, and features go to %s.", name(j.Base), name(work))
@@ -114,7 +115,7 @@ func (j judge) start() *Finding {
 	return &Finding{
 		Rule:    "start",
 		Message: fmt.Sprintf("The branch has commits of %s that %s lacks, so it was cut from the wrong branch.", name(j.StartedFrom), name(work)),
-		Fix:     "Run " + mdtext.Code("git rebase --onto "+j.ref(work)+" "+j.ref(j.StartedFrom)) + ".",
+		Fix:     "Run " + mdtext.Code("git rebase --onto "+j.ref(work)+" "+j.ref(j.StartedFrom)+j.headArgument()) + ".",
 	}
 }
 
@@ -123,15 +124,21 @@ func (j judge) directCommits() *Finding {
 	guarded := j.Head == c.Conventions.ProductionBranch || slices.Contains(c.Conventions.Environments, j.Head)
 	if j.Head == c.Base() {
 		guarded = c.Workflow == workflow.GitHubFlow
+	} else { // A release or hotfix may be merged locally.
+		j.Commits = firstParents(j.Commits)
 	}
 	ids := j.commitsThat(func(string) bool { return true })
 	if !guarded || j.Head == "" || j.Base != "" || j.Number > 0 || ids == "" {
 		return nil
 	}
+	move := "git switch -c " + guidance.Quote(guidance.Prefix(c, guidance.Feature)+"NAME")
+	if head := j.headArgument(); head != "" {
+		move += head + " && git branch -f" + head + " " + j.ref(j.Head)
+	}
 	return &Finding{
 		Rule:    "direct-commit",
 		Message: fmt.Sprintf("%s has commits made directly on it: %s.", name(j.Head), ids),
-		Fix:     fmt.Sprintf("Move them to a branch with %s, and open a pull request.", mdtext.Code("git switch -c "+guidance.Quote(guidance.Prefix(c, guidance.Feature)+"NAME"))),
+		Fix:     fmt.Sprintf("Move them to a branch with %s, and open a pull request.", mdtext.Code(move)),
 	}
 }
 
@@ -141,7 +148,7 @@ func (j judge) prefix() *Finding {
 		return nil
 	}
 	kind := guidance.Feature
-	if fix.MatchString(j.Head) {
+	if fix().MatchString(j.Head) {
 		kind = guidance.Fix
 	}
 	better := guidance.Prefix(j.config, kind) + j.Head[strings.LastIndex(j.Head, "/")+1:]
@@ -150,7 +157,7 @@ func (j judge) prefix() *Finding {
 	}
 	return &Finding{
 		Rule:    "branch-name",
-		Message: fmt.Sprintf("The branch name %s starts with none of %s.", name(j.Head), name(strings.Join(prefixes, " "))),
+		Message: fmt.Sprintf("The branch name %s starts with none of %s.", name(j.Head), guidance.Named(prefixes, ", ")),
 		Fix:     j.rename(better),
 	}
 }
@@ -171,7 +178,15 @@ func (j judge) rename(better string) string {
 	if j.Number > 0 { // Renaming its branch closes a pull request.
 		return "Name the next one like " + name(better) + "."
 	}
-	return "Run " + mdtext.Code("git branch -m "+guidance.Quote(better)) + " on it."
+	return "Run " + mdtext.Code("git branch -m"+j.headArgument()+" "+guidance.Quote(better)) + "."
+}
+
+// headArgument names the head in a command, which would otherwise act on whatever is checked out.
+func (j judge) headArgument() string {
+	if j.Number > 0 || strings.HasPrefix(j.Head, "-") || vcsconfig.CheckBranchName(j.Head) != nil {
+		return ""
+	}
+	return " " + guidance.Quote(j.Head)
 }
 
 func (j judge) ref(branch string) string {

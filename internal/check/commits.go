@@ -2,18 +2,20 @@ package check
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/branchwise/branchwise/internal/lazy"
 	"github.com/branchwise/branchwise/internal/mdtext"
+	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 var (
 	// The specification allows any type, in any letter case.
-	conventional = regexp.MustCompile(`^[A-Za-z]+(\([^()\n]+\))?!?: +\S`)
-	writtenByGit = regexp.MustCompile(`^((Revert|Reapply) "|(fixup|squash|amend)! )`)
-	signedOff    = regexp.MustCompile(`(?im)^Signed-off-by: *\S`)
+	conventional = lazy.Regexp(`^[A-Za-z]+(\([^()\n]+\))?!?: +\S`)
+	writtenByGit = lazy.Regexp(`^((Revert|Reapply) "|(fixup|squash|amend)! )`)
+	signedOff    = lazy.Regexp(`(?im)^Signed-off-by: *\S`)
 )
 
 func (j judge) commitStyle() *Finding {
@@ -21,7 +23,7 @@ func (j judge) commitStyle() *Finding {
 		return nil
 	}
 	miss := func(message string) bool {
-		return !conventional.MatchString(message) && !writtenByGit.MatchString(message)
+		return !conventional().MatchString(message) && !writtenByGit().MatchString(message)
 	}
 	// A squash keeps the title and drops the commits' subjects.
 	if title := strings.TrimSpace(j.Title); j.config.Conventions.MergeMethod == "squash" && title != "" {
@@ -49,20 +51,34 @@ func (j judge) signOff() *Finding {
 	if !j.config.Conventions.SignOff || (j.promotion() && j.Base != "") {
 		return nil
 	}
-	ids := j.commitsThat(func(message string) bool { return !signedOff.MatchString(message) })
+	ids := j.commitsThat(func(message string) bool { return !signedOff().MatchString(message) })
 	if ids == "" {
 		return nil
 	}
 	return &Finding{Rule: "sign-off", Message: "These commits are not signed off: " + ids + ".", Fix: "Run " + j.rebase("--signoff") + "."}
 }
 
-// rebase is the command that rewrites the change's commits, and only those.
+// rebase is the command that rewrites the change's commits, and only those. It starts
+// from the newest shared commit, which is not the fork point once the base has been merged in.
 func (j judge) rebase(option string) string {
-	oldest := j.Commits[len(j.Commits)-1]
-	if len(oldest.Parents) == 0 {
-		return mdtext.Code("git rebase " + option + " --root")
+	for _, commit := range j.Commits {
+		for _, parent := range commit.Parents {
+			if !slices.ContainsFunc(j.Commits, func(own snapshot.Commit) bool { return own.ID == parent }) {
+				return mdtext.Code("git rebase " + option + " " + short(parent) + j.headArgument())
+			}
+		}
 	}
-	return mdtext.Code("git rebase " + option + " " + short(oldest.Parents[0]))
+	return mdtext.Code("git rebase " + option + " --root" + j.headArgument())
+}
+
+// firstParents leaves out the commits that merges brought in.
+func firstParents(commits []snapshot.Commit) (line []snapshot.Commit) {
+	for _, commit := range commits {
+		if len(line) == 0 || slices.Index(line[len(line)-1].Parents, commit.ID) == 0 {
+			line = append(line, commit)
+		}
+	}
+	return line
 }
 
 // commitsThat lists, by id, people's commits whose message misses. Merges and bots' commits never do.

@@ -5,12 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/branchwise/branchwise/internal/lazy"
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
 var (
-	feature = regexp.MustCompile(`(?i)^feat(ures?)?[/_:(!-]`)
-	fix     = regexp.MustCompile(`(?i)^(fix|bug)`)
+	feature = lazy.Regexp(`(?i)^feat(ures?)?[/_:(!-]`)
+	fix     = lazy.Regexp(`(?i)^(fix|bug)`)
 	// Names and titles that say that a change carries other work from one long-lived branch to another, or cannot wait.
 	carrierName = anyOf(
 		`(^|/)(hot-?fix|back-?port|back-?merge|merge-?back|forward-?port)`, `cherry-?pick`,
@@ -23,17 +24,17 @@ var (
 	// Bots that often run under a person's token.
 	toolName = anyOf(`^(dependabot|renovate|changeset-release|mergify|gh-readonly-queue)/`, `^(weblate|l10n_|snyk-)`)
 	// GitHub names these branches itself.
-	generatedName = regexp.MustCompile(`(^|-)patch-\d+$`)
+	generatedName = lazy.Regexp(`(^|-)patch-\d+$`)
 )
 
-func anyOf(patterns ...string) *regexp.Regexp {
-	return regexp.MustCompile("(?i)" + strings.Join(patterns, "|"))
+func anyOf(patterns ...string) func() *regexp.Regexp {
+	return lazy.Regexp("(?i)" + strings.Join(patterns, "|"))
 }
 
 // everyday reports whether a change is ordinary work, which belongs on the work branch.
 // Promotions, back-merges, releases, hotfixes and backports are not.
 func (j judge) everyday() bool {
-	return !j.promotion() && !carrierName.MatchString(j.Head) && !carrierTitle.MatchString(j.Title) && !toolName.MatchString(j.Head)
+	return !j.promotion() && !carrierName().MatchString(j.Head) && !carrierTitle().MatchString(j.Title) && !toolName().MatchString(j.Head)
 }
 
 // promotion reports whether the head is a long-lived branch. A fork's main is only a contributor's working copy.
@@ -49,7 +50,7 @@ func (j judge) stacked() bool { return j.Base != "" && !j.longLived(j.Base) }
 
 // namedByTeam reports whether the team's rules for names apply to the head.
 func (j judge) namedByTeam() bool {
-	return j.Head != "" && !j.Fork && j.everyday() && !generatedName.MatchString(j.Head)
+	return j.Head != "" && !j.Fork && j.everyday() && !generatedName().MatchString(j.Head)
 }
 
 // formerBase recognises a branch that the config leaves out but that people take for the

@@ -9,6 +9,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/check"
 	"github.com/branchwise/branchwise/internal/githistory"
+	"github.com/branchwise/branchwise/internal/mdtext"
 	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
@@ -18,6 +19,9 @@ const maxCommits = 250
 // Complete adds to what is known of a change what the repository can tell. With no
 // head it is the current branch; with no tip, the commit that the head points to.
 func (c *Checkout) Complete(config vcsconfig.Config, change check.Change, tip string) (check.Change, error) {
+	if tip == "" && change.Head == "HEAD" {
+		change.Head = ""
+	}
 	for _, branch := range []*string{&change.Head, &change.Base} {
 		if *branch = strings.TrimSpace(*branch); tip == "" && *branch != "" {
 			if err := vcsconfig.CheckBranchName(*branch); err != nil {
@@ -38,6 +42,12 @@ func (c *Checkout) Complete(config vcsconfig.Config, change check.Change, tip st
 		if change.Head, tip, err = head(repository); err != nil {
 			return change, err
 		}
+	}
+	if change.Number == 0 && change.Base == change.Head { // A push, and no pull request.
+		change.Base = ""
+	}
+	if work := config.Base(); work != "" && c.refs.Branches[work] == "" && len(c.dir.Shallow()) == 0 {
+		change.Gaps = append(change.Gaps, "The work branch "+mdtext.Code(work)+" is not in this clone: run `git fetch`, or correct `work_branch` in the config.")
 	}
 	for _, branch := range c.dir.Config().Section("branch").Subsections {
 		if branch.Name == change.Head {

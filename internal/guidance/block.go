@@ -53,18 +53,18 @@ func introduction(c vcsconfig.Config) string {
 // Rules are the block's list items: sentences of inline Markdown, the most important first.
 func Rules(c vcsconfig.Config, role Role) []string {
 	c = c.Normal()
-	var words string
+	var details string
 	if c.Details != "" {
-		words = "In the team's own words: " + mdtext.Code(vcsconfig.OneLine(c.Details, vcsconfig.MaxDetails))
+		details = "Details that the team confirmed: " + mdtext.Code(vcsconfig.OneLine(c.Details, vcsconfig.MaxDetails))
 	}
 	var rules []string
 	switch {
 	case c.Type != vcsconfig.Git:
-		rules = append([]string{words, advice(c, role)}, rulesWithoutGit(c)...)
+		rules = append([]string{details, advice(c, role)}, rulesWithoutGit(c)...)
 	case role == Architect || role == Planner:
-		rules = []string{words, advice(c, role), baseRule(c), promotionRule(c), backportRule(c)}
+		rules = []string{details, advice(c, role), baseRule(c), promotionRule(c), backportRule(c)}
 	default:
-		rules = []string{words, startRule(c), baseRule(c), hotfixRule(c), promotionRule(c), backportRule(c), nameRule(c), commitRule(c), mergeRule(c)}
+		rules = []string{details, startRule(c), baseRule(c), hotfixRule(c), promotionRule(c), backportRule(c), nameRule(c), commitRule(c), mergeRule(c)}
 	}
 	return slices.DeleteFunc(rules, func(rule string) bool { return rule == "" })
 }
@@ -133,7 +133,7 @@ func hotfixRule(c vcsconfig.Config) string {
 func promotionRule(c vcsconfig.Config) string {
 	switch production := c.Conventions.ProductionBranch; {
 	case len(c.Conventions.Environments) > 0:
-		return fmt.Sprintf("Merged work is promoted to %s. Never commit there directly.", named(c.Conventions.Environments, ", then "))
+		return fmt.Sprintf("Merged work is promoted to %s. Never commit there directly.", Named(c.Conventions.Environments, ", then "))
 	case production != "" && production != c.Base():
 		return fmt.Sprintf("%s holds what is released. Never commit to it directly.", mdtext.Code(production))
 	}
@@ -146,13 +146,13 @@ func backportRule(c vcsconfig.Config) string {
 		return ""
 	}
 	return fmt.Sprintf("Maintained versions take fixes only: %s. To backport one, branch from the version, run `git cherry-pick -x COMMIT`, then %s.",
-		named(maintained, ", "), mdtext.Code(pullRequestCommand(maintained[0])))
+		Named(maintained, ", "), mdtext.Code(pullRequestCommand(maintained[0])))
 }
 
 func nameRule(c vcsconfig.Config) string {
 	var parts []string
 	if prefixes := c.Conventions.BranchPrefixes; len(prefixes) > 0 {
-		parts = append(parts, "start with "+named(prefixes, " or "))
+		parts = append(parts, "start with "+Named(prefixes, " or "))
 	}
 	if pattern := c.Conventions.TicketPattern; pattern != "" {
 		parts = append(parts, "hold the ticket, matching "+mdtext.Code(pattern))
@@ -189,7 +189,8 @@ func mergeRule(c vcsconfig.Config) string {
 	return strings.TrimSpace(rule)
 }
 
-func named(names []string, separator string) string {
+// Named lists the first few names in code spans, and counts the rest.
+func Named(names []string, separator string) string {
 	var spans []string
 	for _, name := range names[:min(len(names), maxNamed)] {
 		spans = append(spans, mdtext.Code(name))

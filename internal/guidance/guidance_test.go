@@ -100,6 +100,8 @@ func TestPlanChange(t *testing.T) {
 	}{
 		{gitFlow, guidance.Request{Kind: guidance.Fix, Description: "fix: stop the crash"}, [3]string{"bugfix/stop-the-crash", "develop", "fix: stop the crash"}},
 		{gitFlow, guidance.Request{Kind: guidance.Hotfix, Description: "stop the crash"}, [3]string{"hotfix/stop-the-crash", "main", "fix: stop the crash"}},
+		{gitFlow, guidance.Request{Kind: guidance.Feature, Description: "docs(api)!: Explain it"}, [3]string{"feature/explain-it", "develop", "docs(api)!: explain it"}},
+		{maintained, guidance.Request{Kind: guidance.Fix, Description: "fix(api): stop it", Ticket: "proj 7"}, [3]string{"PROJ-7-stop-it", "main", "Stop it"}},
 		{maintained, guidance.Request{Kind: guidance.Hotfix, Description: "stop it", Ticket: "PROJ-7"}, [3]string{"PROJ-7-stop-it", "main", "Stop it"}},
 		{maintained, guidance.Request{Kind: guidance.Backport, Description: "stop it"}, [3]string{"backport/stop-it-to-2-x", "2.x", "Stop it"}},
 		{maintained, guidance.Request{Kind: guidance.Backport, Description: "stop it", Target: "1.x"}, [3]string{"backport/stop-it-to-1-x", "1.x", "Stop it"}},

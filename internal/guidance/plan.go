@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/branchwise/branchwise/internal/lazy"
 	"github.com/branchwise/branchwise/internal/mdtext"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
@@ -51,13 +52,15 @@ func PlanChange(c vcsconfig.Config, request Request, remotes Remotes) (Plan, err
 	if err != nil {
 		return Plan{}, err
 	}
-	description := vcsconfig.OneLine(typeLabel.ReplaceAllString(strings.TrimSpace(request.Description), ""), maxSubject)
+	described := strings.TrimSpace(request.Description)
+	label := typeLabel().FindString(described)
+	description := vcsconfig.OneLine(described[len(label):], maxSubject)
 	branch, err := branchFor(c, request, description, base)
 	if err != nil {
 		return Plan{}, err
 	}
 	fetch, push := remoteName(remotes.Fetch), remoteName(remotes.Push)
-	plan := Plan{Branch: branch, StartFrom: fetch + "/" + base, Base: base, CommitMessage: subject(c, request.Kind, description)}
+	plan := Plan{Branch: branch, StartFrom: fetch + "/" + base, Base: base, CommitMessage: subject(c, request.Kind, label, description)}
 	signOff := ""
 	if c.Conventions.SignOff {
 		signOff = " --signoff"
@@ -109,14 +112,14 @@ func baseFor(c vcsconfig.Config, request Request) (string, error) {
 }
 
 // typeLabel is the label of a description that is a Conventional Commits subject already.
-var typeLabel = regexp.MustCompile(`^(feat|fix)!?: `)
+var typeLabel = lazy.Regexp(`^(?i:feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\([\w./, -]+\))?!?: `)
 
 func branchFor(c vcsconfig.Config, request Request, description, base string) (string, error) {
 	words := slug(strings.ToLower(description))
 	if words == "" {
 		return "", errors.New("describe the change in a few words")
 	}
-	parts := []string{slug(request.Ticket), words}
+	parts := []string{ticketIn(c, request.Ticket), words}
 	if request.Kind == Backport { // The same fix often goes to several versions.
 		parts = append(parts, "to", slug(base))
 	}
@@ -125,6 +128,17 @@ func branchFor(c vcsconfig.Config, request Request, description, base string) (s
 		branch += "-" + string(request.Kind)
 	}
 	return branch, vcsconfig.CheckBranchName(branch)
+}
+
+// ticketIn spells a ticket for a branch name, in the way that the repository's pattern accepts.
+func ticketIn(c vcsconfig.Config, typed string) string {
+	pattern, ticket := regexp.MustCompile(c.Conventions.TicketPattern), slug(typed)
+	for _, spelling := range []string{ticket, strings.ToUpper(ticket), strings.ToLower(ticket), "#" + ticket} {
+		if ticket != "" && pattern.MatchString(spelling+"-") {
+			return spelling
+		}
+	}
+	return ticket
 }
 
 func slug(text string) string {
@@ -141,7 +155,7 @@ func slug(text string) string {
 	return string(joined[:min(len(joined), maxSlug)])
 }
 
-func subject(c vcsconfig.Config, kind Kind, description string) string {
+func subject(c vcsconfig.Config, kind Kind, label, description string) string {
 	first, size := utf8.DecodeRuneInString(description)
 	rest := strings.TrimSuffix(description[size:], ".")
 	if c.Adaptations.CommitStyle != vcsconfig.ConventionalCommits {
@@ -150,7 +164,8 @@ func subject(c vcsconfig.Config, kind Kind, description string) string {
 	if second, _ := utf8.DecodeRuneInString(rest); !unicode.IsUpper(second) { // but keep "CSV"
 		first = unicode.ToLower(first)
 	}
-	return vcsconfig.OneLine(cmp.Or(map[Kind]string{Feature: "feat"}[kind], "fix")+": "+string(first)+rest, maxSubject)
+	label = cmp.Or(label, map[Kind]string{Feature: "feat: "}[kind], "fix: ")
+	return vcsconfig.OneLine(label+string(first)+rest, maxSubject)
 }
 
 func notes(c vcsconfig.Config, kind Kind, plan Plan) (notes []string) {
@@ -160,7 +175,7 @@ func notes(c vcsconfig.Config, kind Kind, plan Plan) (notes []string) {
 	case kind == Hotfix && plan.Base != c.Base() && c.Base() != "":
 		notes = append(notes, fmt.Sprintf("Once it is merged, it must reach %s too.", mdtext.Code(c.Base())))
 	case kind != Feature && len(c.Conventions.ReleaseBranches) > 0:
-		notes = append(notes, fmt.Sprintf("Plan a backport for each maintained version that has the bug: %s.", named(c.Conventions.ReleaseBranches, ", ")))
+		notes = append(notes, fmt.Sprintf("Plan a backport for each maintained version that has the bug: %s.", Named(c.Conventions.ReleaseBranches, ", ")))
 	case c.Workflow == workflow.TrunkBased:
 		notes = append(notes, "Keep it small, and land it within a day.")
 	}
