@@ -6,18 +6,20 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
-	"regexp"
 	"strconv"
 	"time"
 
 	"github.com/branchwise/branchwise/internal/ghhost"
+	"github.com/branchwise/branchwise/internal/lazy"
 )
 
 const maxReply = 1 << 20
 
-var pathSegment = regexp.MustCompile(`^[\w.-]{1,100}$`)
+var pathSegment = lazy.Regexp(`^[\w.-]{1,100}$`)
 
-func validName(name string) bool { return pathSegment.MatchString(name) && name != "." && name != ".." }
+func validName(name string) bool {
+	return pathSegment().MatchString(name) && name != "." && name != ".."
+}
 
 // gate asks GitHub whether a token can see a repository. It remembers nothing, so that
 // access ends the moment GitHub ends it. go-github's client would carry one caller's rate limit to the next.

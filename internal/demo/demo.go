@@ -11,7 +11,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/ghapp"
 	"github.com/branchwise/branchwise/internal/githistory"
+	"github.com/branchwise/branchwise/internal/lazy"
 	"github.com/branchwise/branchwise/internal/sandbox"
 	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
 	"github.com/branchwise/branchwise/internal/sandbox/sample"
@@ -133,7 +133,7 @@ type history struct {
 	read   worker.HistoryReader // nil: through the API
 }
 
-var notInRepositoryNames = regexp.MustCompile(`[^\w-]+`)
+var notInRepositoryNames = lazy.Regexp(`[^\w-]+`)
 
 func openHistory(options Options, scratch string) (history, error) {
 	if options.Path == "" {
@@ -150,7 +150,7 @@ func openHistory(options Options, scratch string) (history, error) {
 		return history{}, err
 	}
 	folder := filepath.Base(strings.TrimSuffix(absolute, ".git"))
-	clone := history{git: git, name: notInRepositoryNames.ReplaceAllString(folder, "-"), source: "your clone"}
+	clone := history{git: git, name: notInRepositoryNames().ReplaceAllString(folder, "-"), source: "your clone"}
 	if len(git.Pulls()) == 0 {
 		// Through the API, whatever a clone lacks (pull requests, old commits, other branches) would pass for absent.
 		clone.read = func(ctx context.Context, _ *http.Client, _, _, _ string) (*snapshot.Snapshot, error) {

@@ -31,15 +31,14 @@ func (s State) choice(c screen, w workflow.Name, method vcsconfig.Method, detail
 	}
 	given := s.systemChoice(c, vcsconfig.Git, details)
 	config := &given.Config
-	config.Workflow, config.DetectionMethod = w, method
+	config.Workflow, config.DetectionMethod, config.ConfidenceScore = w, method, 1
 	p := s.proposal(c.Proposal)
 	if p == nil {
 		return given
 	}
 	config.Cache = vcsconfig.Cache{DetectedAt: p.At, ValidUntil: p.At.Add(Validity)}
-	config.ConfidenceScore = confidenceIn(p.Result, w)
 	if w == p.Result.Best() && proposes(&p.Result) {
-		config.DetectionEvidence = p.Result.Evidence
+		config.ConfidenceScore, config.DetectionEvidence = p.Result.Confidence, p.Result.Evidence
 	}
 	given.Reading = readAs(p.Result, w)
 	config.Conventions = given.Reading.Conventions
@@ -65,15 +64,6 @@ func (s State) renewal(c screen) record {
 		given.Reading = s.Answer.Reading
 	}
 	return given
-}
-
-func confidenceIn(r detect.Result, w workflow.Name) float64 {
-	for _, candidate := range r.Candidates {
-		if candidate.Workflow == w {
-			return candidate.Confidence
-		}
-	}
-	return 0
 }
 
 func readAs(r detect.Result, w workflow.Name) detect.Reading {

@@ -88,6 +88,18 @@ func TestOverrulingDropsWhatBelongedToTheProposal(t *testing.T) {
 	assert.Equal(t, workflow.GitFlow, d.Outcome.Answer.Proposal.Best())
 }
 
+func TestAWorkflowThatAPersonNamedCarriesNoDoubt(t *testing.T) {
+	for name, d := range map[string]*dt.Driver{
+		"overruled":      gitflow().Tick("other", "workflow-trunk-based"),
+		"picked anyway":  gitflow().Tick("other", "workflow-gitflow"),
+		"custom":         gitflow().Say("/workflow custom by email"),
+		"another system": gitflow().Say("/workflow svn"),
+		"the old way":    dt.Proposed(dt.Migrating()).Tick("changed", "old-way"),
+	} {
+		assert.Equal(t, 1.0, d.Config.ConfidenceScore, name)
+	}
+}
+
 func TestRecommendationWithoutHistory(t *testing.T) {
 	for replies, want := range map[string]workflow.Name{
 		"team-1 releases-monthly tests-no versions-one":      workflow.TrunkBased,

@@ -40,7 +40,7 @@ func (s State) attributed(config vcsconfig.Config, edit Stamp) vcsconfig.Config 
 		}
 		config.ConfirmedBy, config.ConfirmedAt = edit.By, edit.At
 		if old.Workflow != config.Workflow {
-			config.DetectionMethod, config.ConfidenceScore, config.DetectionEvidence = vcsconfig.UserSelected, 0, []string{}
+			config.DetectionMethod, config.ConfidenceScore, config.DetectionEvidence = vcsconfig.UserSelected, 1, []string{}
 		} else if config.DetectionMethod == vcsconfig.AutoDetected {
 			config.DetectionMethod = vcsconfig.Hybrid
 		}

@@ -59,7 +59,7 @@ func Credit(c vcsconfig.Config) string {
 	return ", confirmed" + credit
 }
 
-func ownWords(c vcsconfig.Config) []string {
+func detailsOf(c vcsconfig.Config) []string {
 	if c.Details == "" {
 		return nil
 	}
@@ -81,7 +81,7 @@ func (s State) knownView(c screen) View {
 	}
 	return View{
 		Question: fmt.Sprintf("**Last time it was %s**%s. Still right?", Title(config), Credit(config)),
-		Lines:    ownWords(config),
+		Lines:    detailsOf(config),
 		Options: []Option{
 			stores("confirm", "Yes, still right", s.renewal(c)),
 			leads("changed", "No, we switched", switched).hinted(hint),

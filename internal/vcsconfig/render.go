@@ -29,6 +29,9 @@ func (c Config) Normal() Config {
 	c.Details = paragraphs(c.Details, MaxDetails)
 	c.ConfirmedBy = OneLine(c.ConfirmedBy, maxPattern)
 	c.ConfidenceScore = math.Round(c.ConfidenceScore*1e4) / 1e4
+	if c.DetectionMethod == UserSelected { // What a person named is no guess.
+		c.ConfidenceScore = 1
+	}
 
 	evidence := c.DetectionEvidence
 	c.DetectionEvidence = nil

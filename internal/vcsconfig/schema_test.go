@@ -42,7 +42,7 @@ func schema(t *testing.T) *jsonschema.Schema {
 		"workflow":           "The branching workflow. Required with Git.",
 		"details":            "The team's own words, or the transition under way.",
 		"detection_method":   "Where the answer came from. The default is user-selected.",
-		"confidence_score":   "How likely the detector found this workflow.",
+		"confidence_score":   "How sure Branchwise was of the proposal that a person confirmed, or 1 where they named the workflow themselves. The answer holds whatever the score.",
 		"detection_evidence": "What the detector saw, as Markdown sentences.",
 		"conventions":        "The settings that people and agents act on. An absent one is not known.",
 		"adaptations":        "How an agent shapes its output. Derived where absent.",

@@ -4,8 +4,9 @@ package flowchart
 import (
 	"cmp"
 	"html"
-	"regexp"
 	"strings"
+
+	"github.com/branchwise/branchwise/internal/lazy"
 )
 
 type box struct {
@@ -31,8 +32,8 @@ type chart struct {
 const nodePattern = `(\w+)(?:\(\["([^"]*)"\]\))?`
 
 var (
-	arrowLine     = regexp.MustCompile(`^` + nodePattern + ` -->(?:\|"([^"]*)"\|)? ` + nodePattern + `$`)
-	characterCode = regexp.MustCompile(`#\d+;`)
+	arrowLine     = lazy.Regexp(`^` + nodePattern + ` -->(?:\|"([^"]*)"\|)? ` + nodePattern + `$`)
+	characterCode = lazy.Regexp(`#\d+;`)
 )
 
 // maxArrows bounds the work that a diagram typed into a comment can cause.
@@ -55,7 +56,7 @@ func parse(source string) (*chart, bool) {
 		return byID[id]
 	}
 	for _, line := range lines[1:] {
-		match := arrowLine.FindStringSubmatch(strings.TrimSpace(line))
+		match := arrowLine().FindStringSubmatch(strings.TrimSpace(line))
 		if match == nil {
 			return nil, false
 		}
@@ -69,5 +70,5 @@ func parse(source string) (*chart, bool) {
 }
 
 func decode(label string) string {
-	return characterCode.ReplaceAllStringFunc(label, func(code string) string { return html.UnescapeString("&" + code) })
+	return characterCode().ReplaceAllStringFunc(label, func(code string) string { return html.UnescapeString("&" + code) })
 }

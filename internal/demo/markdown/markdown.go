@@ -4,12 +4,11 @@ package markdown
 import (
 	"bytes"
 	"fmt"
-	"html"
 	"html/template"
-	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
-	"github.com/microcosm-cc/bluemonday"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
@@ -17,27 +16,31 @@ import (
 	"github.com/yuin/goldmark/renderer"
 	goldhtml "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/util"
+	"golang.org/x/net/html"
 
 	"github.com/branchwise/branchwise/internal/demo/flowchart"
+	"github.com/branchwise/branchwise/internal/lazy"
 )
 
 var (
-	converter = goldmark.New(
-		goldmark.WithExtensions(extension.GFM),
-		goldmark.WithRendererOptions(goldhtml.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(likeGitHub{}, 1))),
-	)
-	harmlessTags = bluemonday.NewPolicy().AllowElements("details", "summary", "b", "i", "code", "kbd", "sub", "sup", "br")
-	optionMark   = regexp.MustCompile(`^<!-- option:(\S+) `)
-	alertStart   = regexp.MustCompile(`<blockquote>\n<p>\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]<br>`)
+	converter = sync.OnceValue(func() goldmark.Markdown {
+		return goldmark.New(
+			goldmark.WithExtensions(extension.GFM),
+			goldmark.WithRendererOptions(goldhtml.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(likeGitHub{}, 1))),
+		)
+	})
+	harmlessTags = []string{"details", "summary", "b", "i", "code", "kbd", "sub", "sup", "br"}
+	optionMark   = lazy.Regexp(`^<!-- option:(\S+) `)
+	alertStart   = lazy.Regexp(`<blockquote>\n<p>\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]<br>`)
 )
 
 // HTML is safe to put in a page, whoever wrote the text. A checkbox marked as an
 // option is live, and carries its id in data-option.
 func HTML(text string) template.HTML {
 	var page bytes.Buffer
-	_ = converter.Convert([]byte(text), &page) // a buffer takes every write
-	return template.HTML(alertStart.ReplaceAllStringFunc(page.String(), func(start string) string {
-		kind := alertStart.FindStringSubmatch(start)[1]
+	_ = converter().Convert([]byte(text), &page) // a buffer takes every write
+	return template.HTML(alertStart().ReplaceAllStringFunc(page.String(), func(start string) string {
+		kind := alertStart().FindStringSubmatch(start)[1]
 		return fmt.Sprintf(`<blockquote class="alert %s"><p class="title">%[1]s</p><p>`, strings.ToLower(kind))
 	}))
 }
@@ -66,11 +69,24 @@ func htmlBlock(node ast.Node, source []byte) string {
 	if block.HasClosure() {
 		text += string(block.ClosureLine.Value(source))
 	}
-	return harmlessTags.Sanitize(text)
+	return harmless(text)
 }
 
 func inlineHTML(node ast.Node, source []byte) string {
-	return harmlessTags.Sanitize(string(node.(*ast.RawHTML).Segments.Value(source)))
+	return harmless(string(node.(*ast.RawHTML).Segments.Value(source)))
+}
+
+// harmless writes HTML anew from its escaped text and its harmless tags, without their attributes.
+func harmless(raw string) string {
+	var out strings.Builder
+	for tokens := html.NewTokenizer(strings.NewReader(raw)); tokens.Next() != html.ErrorToken; {
+		token := tokens.Token()
+		isTag := token.Type == html.StartTagToken || token.Type == html.EndTagToken || token.Type == html.SelfClosingTagToken
+		if token.Attr = nil; token.Type == html.TextToken || isTag && slices.Contains(harmlessTags, token.Data) {
+			out.WriteString(token.String())
+		}
+	}
+	return out.String()
 }
 
 func fencedCode(node ast.Node, source []byte) string {
@@ -87,7 +103,7 @@ func checkbox(node ast.Node, source []byte) string {
 	attributes := "disabled"
 	for next := node.NextSibling(); next != nil; next = next.NextSibling() {
 		if raw, isHTML := next.(*ast.RawHTML); isHTML {
-			if match := optionMark.FindSubmatch(raw.Segments.Value(source)); match != nil {
+			if match := optionMark().FindSubmatch(raw.Segments.Value(source)); match != nil {
 				attributes = `data-option="` + html.EscapeString(string(match[1])) + `"`
 			}
 		}

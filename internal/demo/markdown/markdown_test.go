@@ -14,6 +14,8 @@ func TestHTML(t *testing.T) {
 		"- [ ] `<!-- option:confirm -->`":                    `<input type="checkbox" disabled>`,
 		`- [ ] a <!-- option:"onclick="x -->`:                `data-option="&#34;onclick=&#34;x"`,
 		"<details ontoggle=x>\n<summary>a</summary>\n\nb":    "<details>\n<summary>a</summary>\n<p>b</p>",
+		"<script>a<b onclick=c></script>":                    "a&lt;b onclick=c&gt;",
+		"<div><!-- a --><B/onclick=c>d<!doctype e><svg f":    "<b>d",
 		"> [!WARNING]\n> Two boxes":                          `<blockquote class="alert warning">`,
 		"a <img src=x onerror=y> [b](javascript:c)":          `<p>a  <a href="">b</a></p>`,
 		"```mermaid\n<b>\n```":                               "<pre><code>&lt;b&gt;\n</code></pre>",
