@@ -1,6 +1,18 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/alecthomas/kong"
+	shell "github.com/posener/complete"
+	"github.com/willabides/kongplete"
+
+	"github.com/branchwise/branchwise/internal/checkout"
+	"github.com/branchwise/branchwise/internal/guidance"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
 
 type completionCommand struct {
 	Shell string `arg:"" enum:"bash,zsh,fish" help:"bash, zsh or fish."`
@@ -20,4 +32,29 @@ func (*completionCommand) Help() string {
 func (c *completionCommand) Run() error {
 	_, err := fmt.Println(completionScripts[c.Shell])
 	return err
+}
+
+// complete answers a shell and exits, if one is asking.
+func complete(parser *kong.Kong) {
+	kongplete.Complete(parser, kongplete.WithPredictors(map[string]shell.Predictor{
+		"answer": oneOf(workflow.Standard, "svn", "perforce", "mercurial", "tfs", "none"),
+		"sample": oneOf(workflow.Standard, "fresh"),
+		"format": oneOf([]guidance.Format{guidance.YAML, guidance.JSON, guidance.Agents}),
+		"role":   oneOf(guidance.Roles),
+		"branch": shell.PredictFunc(func(shell.Args) []string {
+			project, err := checkout.Open(".")
+			if err != nil {
+				return nil
+			}
+			// The shell inserts a word as it is, so a name that needs quoting is not offered.
+			return slices.DeleteFunc(slices.Sorted(maps.Keys(project.Branches())), func(name string) bool { return guidance.Quote(name) != name })
+		}),
+	}))
+}
+
+func oneOf[S ~string](names []S, more ...string) shell.Predictor {
+	for _, name := range names {
+		more = append(more, string(name))
+	}
+	return shell.PredictSet(more...)
 }

@@ -27,11 +27,11 @@ func (f configFlags) server() checkout.Server {
 type configCommand struct {
 	Project string `arg:"" optional:"" default:"." help:"A folder, a config file, or owner/name with --server."`
 	configFlags
-	Format       string `placeholder:"FORMAT" xor:"format" help:"yaml (the default), json, or agents for the AGENTS.md block."`
+	Format       string `placeholder:"FORMAT" predictor:"format" xor:"format" help:"yaml (the default), json, or agents for the AGENTS.md block."`
 	JSON         bool   `name:"json" xor:"format" help:"Short for --format json."`
 	Schema       bool   `xor:"format,role" help:"Print the config's JSON Schema instead."`
 	UpdateAgents bool   `xor:"format,role" help:"Write the block into AGENTS.md instead, and point an existing CLAUDE.md at it."`
-	Role         string `placeholder:"ROLE" xor:"role" help:"Print the block for a developer, architect or planner."`
+	Role         string `placeholder:"ROLE" predictor:"role" xor:"role" help:"Print the block for a developer, architect or planner."`
 }
 
 func (c *configCommand) Run(ctx context.Context) error {

@@ -14,7 +14,7 @@ import (
 
 type demoCommand struct {
 	Path        string `arg:"" optional:"" help:"A local clone to show the App on. It is only read."`
-	Sample      string `placeholder:"NAME" help:"A built-in history to show instead: gitflow (the default), github-flow, trunk-based, release-branches, gitlab-flow or fresh."`
+	Sample      string `placeholder:"NAME" predictor:"sample" help:"A built-in history to show instead: gitflow (the default), github-flow, trunk-based, release-branches, gitlab-flow or fresh."`
 	WriteAccess bool   `help:"Grant the optional write access, with which the App offers a pull request."`
 	Port        int    `env:"PORT" placeholder:"PORT" help:"The page's port on 127.0.0.1. By default, any free one."`
 }

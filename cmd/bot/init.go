@@ -13,7 +13,7 @@ import (
 type initCommand struct {
 	Path          string `arg:"" optional:"" default:"." type:"existingdir" help:"The project's folder, or one inside it."`
 	SkipDetection bool   `help:"Don't read the history: go straight to the menu."`
-	ForceWorkflow string `placeholder:"NAME" help:"Store this answer without asking: github, gitflow, trunk, release-branches, gitlab, svn, perforce, mercurial, tfs, none, or \"custom YOUR OWN WORDS\"."`
+	ForceWorkflow string `placeholder:"NAME" predictor:"answer" help:"Store this answer without asking: github, gitflow, trunk, release-branches, gitlab, svn, perforce, mercurial, tfs, none, or \"custom YOUR OWN WORDS\"."`
 	NoCache       bool   `help:"Neither read nor store a cached detection."`
 	Agents        bool   `help:"Put the answer in AGENTS.md too, without asking."`
 }

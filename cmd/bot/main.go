@@ -5,10 +5,10 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
-	"github.com/willabides/kongplete"
 )
 
 type commandLine struct {
@@ -45,12 +45,19 @@ func main() {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, WrapUpperBound: 120}),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)
-	kongplete.Complete(parser)
-	args := os.Args[1:]
-	if len(args) == 0 {
-		args = []string{"--help"}
-	}
-	parsed, err := parser.Parse(args)
+	complete(parser)
+	parsed, err := parser.Parse(withFlagsForWords(os.Args[1:]))
 	parser.FatalIfErrorf(err)
 	parsed.FatalIfErrorf(parsed.Run())
+}
+
+// withFlagsForWords takes `bot`, `bot help [COMMAND]` and `bot version` for the flags that people mean by them.
+func withFlagsForWords(args []string) []string {
+	switch {
+	case len(args) == 0:
+		return []string{"--help"}
+	case args[0] == "help" || args[0] == "version":
+		return slices.Concat(args[1:], []string{"--" + args[0]})
+	}
+	return args
 }

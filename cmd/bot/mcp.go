@@ -15,7 +15,7 @@ type mcpCommand struct {
 }
 
 func (c *mcpCommand) Run(ctx context.Context) error {
-	err := mcpserver.New(c.Path, c.server()).Run(ctx, &mcp.StdioTransport{})
+	err := mcpserver.New(version(), c.Path, c.server()).Run(ctx, &mcp.StdioTransport{})
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}

@@ -32,6 +32,9 @@ func Open(path string) (*Checkout, error) {
 	return c, err
 }
 
+// Branches are those that the team shares, with their commits.
+func (c *Checkout) Branches() map[string]string { return c.refs.Branches }
+
 // Remotes are the project's own remote and the one to push to, where there are any.
 func (c *Checkout) Remotes() guidance.Remotes {
 	if c.dir == nil {

@@ -46,15 +46,15 @@ func (c *Checkout) Config(ctx context.Context, server Server) (vcsconfig.Config,
 	if errors.Is(err, fs.ErrNotExist) {
 		return config, missing
 	}
-	return c.withUsualBranches(config), err
+	return c.WithUsualBranches(config), err
 }
 
 type noConfig struct{ error }
 
 func (noConfig) Is(target error) bool { return target == ErrNoConfig }
 
-// withUsualBranches names the branches that a short hand-written file takes for granted.
-func (c *Checkout) withUsualBranches(config vcsconfig.Config) vcsconfig.Config {
+// WithUsualBranches names the branches that a config with no work branch takes for granted.
+func (c *Checkout) WithUsualBranches(config vcsconfig.Config) vcsconfig.Config {
 	if config.Type != vcsconfig.Git || config.Base() != "" {
 		return config
 	}
@@ -65,11 +65,16 @@ func (c *Checkout) withUsualBranches(config vcsconfig.Config) vcsconfig.Config {
 		}
 		return ""
 	}
-	conventions, mainline := &config.Conventions, only("main", "master", "trunk")
+	conventions, mainline, integration := &config.Conventions, only("main", "master", "trunk"), []string{"develop", "development", "dev"}
 	switch config.Workflow {
 	case workflow.GitFlow:
-		conventions.WorkBranch = only("develop", "development", "dev")
+		conventions.WorkBranch = only(integration...)
 		conventions.ProductionBranch = cmp.Or(conventions.ProductionBranch, mainline)
+	case workflow.GitLabFlow: // Beside a develop, main may be the start or the end of the line.
+		if conventions.ProductionBranch != mainline && !slices.Contains(conventions.Environments, mainline) {
+			integration = append(integration, mainline)
+		}
+		conventions.WorkBranch = only(integration...)
 	case workflow.GitHubFlow, workflow.TrunkBased, workflow.ReleaseBranches:
 		conventions.WorkBranch = mainline
 		if !c.refs.DefaultGuessed && len(c.refs.Branches) > 1 {

@@ -108,7 +108,7 @@ func baseRule(c vcsconfig.Config) string {
 	switch {
 	case base == "" && c.Workflow == workflow.GitFlow:
 		return "Start each change from the integration branch and open its pull request against that, not the production branch."
-	case base == "" && (c.Workflow == workflow.Custom || c.Workflow == workflow.None):
+	case base == "" && slices.Contains([]workflow.Name{workflow.GitLabFlow, workflow.Custom, workflow.None}, c.Workflow):
 		return "No base branch is recorded: ask which one to use before you open a pull request."
 	case base == "":
 		return "Start each change from the default branch and open its pull request against that."

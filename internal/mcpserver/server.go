@@ -3,7 +3,6 @@ package mcpserver
 
 import (
 	"context"
-	"runtime/debug"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -16,11 +15,7 @@ import (
 )
 
 // New makes the server for the project that holds path. Every call reads the project afresh, and none writes to it.
-func New(path string, source checkout.Server) *mcp.Server {
-	version := "unknown"
-	if build, ok := debug.ReadBuildInfo(); ok {
-		version = build.Main.Version
-	}
+func New(version, path string, source checkout.Server) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "branchwise", Version: version}, &mcp.ServerOptions{
 		Instructions: "Call plan_change before you create a branch, and check_change before you push or open a pull request. " +
 			"The base of a pull request is often not the default branch.",

@@ -38,12 +38,18 @@ func Init(ctx context.Context, console Console, options Options) error {
 		return err
 	}
 	s := session{Console: console, project: project, options: options}
+	known, knownErr := vcsconfig.Load(project.root)
+	if knownErr == nil {
+		s.known = &known
+	}
 	var answer *dialogue.Answer
 	switch {
 	case options.Force != "":
 		answer, err = s.forced(ctx)
 	case console.Asker == nil:
 		err = ErrNoTerminal
+	case knownErr != nil && !errors.Is(knownErr, fs.ErrNotExist):
+		err = fmt.Errorf("%w\nFix the file or delete it, then run `bot init` again", knownErr)
 	default:
 		answer, err = s.converse(ctx)
 	}
@@ -54,13 +60,14 @@ func Init(ctx context.Context, console Console, options Options) error {
 		s.say("Nothing was changed.")
 		return nil
 	}
-	return s.store(ctx, answer.Config)
+	return s.store(ctx, s.completed(answer.Config))
 }
 
 type session struct {
 	Console
 	project project
 	options Options
+	known   *vcsconfig.Config // what the file said
 	state   dialogue.State
 }
 
@@ -121,16 +128,11 @@ func (s *session) forced(ctx context.Context) (*dialogue.Answer, error) {
 
 // converse returns no answer if the person leaves the file as it is.
 func (s *session) converse(ctx context.Context) (*dialogue.Answer, error) {
-	known, err := vcsconfig.Load(s.project.root)
-	exists := err == nil
-	if !exists && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w\nFix the file or delete it, then run `bot init` again", err)
-	}
 	if err := s.begin(ctx); err != nil {
 		return nil, err
 	}
-	if exists {
-		s.apply(dialogue.FileRead{Config: known})
+	if s.known != nil {
+		s.apply(dialogue.FileRead{Config: *s.known})
 	}
 	if s.options.SkipDetection && !s.state.NoHistory {
 		s.apply(dialogue.Commanded{Stamp: s.stamp(), Command: dialogue.Command{Verb: dialogue.ShowMenu}})

@@ -172,6 +172,31 @@ func TestSkipDetection(t *testing.T) {
 	assert.Equal(t, before, f.read(vcsconfig.Path))
 }
 
+func TestSkippingDetectionStillNamesTheUsualBranches(t *testing.T) {
+	for typed, want := range map[string]vcsconfig.Conventions{"gitflow": {WorkBranch: "develop", ProductionBranch: "main"}, "gitlab": {}, "custom by email": {}} {
+		f := gitflowClone(t)
+		f.SkipDetection, f.Force = true, typed
+		shown, stored := f.run()
+		assert.Equal(t, want, stored.Conventions, typed)
+		assert.Equal(t, want.WorkBranch == "", strings.Contains(shown, "add work_branch: BRANCH"), shown)
+	}
+}
+
+func TestNamingAWorkflowKeepsTheFilesConventions(t *testing.T) {
+	for _, skip := range []bool{false, true} {
+		f := gitflowClone(t)
+		f.write(vcsconfig.Path, "workflow: gitflow\nconventions: {work_branch: next, production_branch: stable, sign_off: true}\n")
+		f.SkipDetection, f.Force = skip, "gitflow"
+		_, stored := f.run()
+		assert.Equal(t, vcsconfig.Conventions{WorkBranch: "next", ProductionBranch: "stable", SignOff: true}, stored.Conventions)
+		f.Force = "github"
+		_, stored = f.run()
+		assert.True(t, stored.Conventions.SignOff)
+		assert.Empty(t, stored.Conventions.ProductionBranch)
+		assert.Contains(t, []string{"main", "develop"}, stored.Conventions.WorkBranch)
+	}
+}
+
 func TestKnownAlreadyKeepsComments(t *testing.T) {
 	f := gitflowClone(t)
 	f.write(vcsconfig.Path, "\ufeff# Ask dev-1 first.\r\nvcs_config:\r\n  workflow: Trunk\r\n")

@@ -53,8 +53,11 @@ func (s *session) store(ctx context.Context, config vcsconfig.Config) error {
 	case s.options.Force != "":
 		s.say(fmt.Sprintf("Add `--agents` to put it in %s too.", files))
 	}
+	if config.Type == vcsconfig.Git && config.Base() == "" {
+		s.say("To tell agents where everyday changes go, add `work_branch: BRANCH` under `conventions` in the file.")
+	}
 	if s.project.system == vcsconfig.Git {
-		s.say("Commit it, so that everyone gets it. To correct a convention, edit the file.")
+		s.say("Commit it, so that everyone gets it. To correct a convention, edit the file and run `bot config --update-agents`.")
 	}
 	return nil
 }
