@@ -12,8 +12,17 @@ import (
 // Tables lists our tables, each after those that it refers to.
 var Tables = []string{"installations", "repositories", "dialogues", "answers", "pauses", "writes", "checkpoints"}
 
-// Backup writes a consistent copy of a SQLite database, in use or not, to a new file.
-func (s *Store) Backup(ctx context.Context, path string) error {
+// Backup writes a consistent copy of a SQLite database, in use or not, to a new
+// file. It migrates nothing, so a new version can back up before its upgrade.
+func Backup(ctx context.Context, databaseURL, path string) error {
+	if err := mustExist(databaseURL); err != nil {
+		return err
+	}
+	s, err := connect(databaseURL)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
 	if !s.IsSQLite() {
 		return errors.New("this backs up SQLite only: use pg_dump for PostgreSQL")
 	}

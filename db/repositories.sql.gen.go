@@ -60,7 +60,8 @@ WHERE installation_id = $1 AND removed_at = 0 AND set_aside_at < $2 AND (
         OR file_push_at <> pushed_at
         OR (detected_push_at <> pushed_at AND refresh_at <= $3)))
     OR (status = 'waiting' AND skip_reason = '' AND (CAST($4 AS BOOLEAN) OR admitted_at > $5))
-    OR (issue_number > 0 AND (issue_seen_at < $6 OR (issue_open AND issue_seen_at < $7))))
+    OR (issue_number > 0 AND (issue_seen_at < $6 OR (issue_open AND issue_seen_at < $7)))
+    OR (status = 'refused' AND skip_reason = '' AND CAST($4 AS BOOLEAN) AND issue_seen_at < $7))
 ORDER BY pushed_at DESC, id DESC
 LIMIT 25
 `

@@ -5,6 +5,7 @@ package db
 //go:generate sqlc generate
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -34,7 +35,7 @@ type Store struct {
 
 // Open connects to a SQLite path or a postgres:// URL, and creates or migrates the schema.
 func Open(ctx context.Context, databaseURL string) (*Store, error) {
-	store, err := connect(strings.TrimSpace(databaseURL))
+	store, err := connect(databaseURL)
 	if err != nil {
 		return nil, fmt.Errorf("open the database: %w", err)
 	}
@@ -46,15 +47,22 @@ func Open(ctx context.Context, databaseURL string) (*Store, error) {
 
 // OpenExisting is Open for tools, where a mistyped path must not pass for an empty database.
 func OpenExisting(ctx context.Context, databaseURL string) (*Store, error) {
-	if !strings.Contains(databaseURL, "://") {
-		if _, err := os.Stat(strings.TrimSpace(databaseURL)); errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("no database at %s: set DATABASE_URL to the one that `bot serve` uses", databaseURL)
-		}
+	if err := mustExist(databaseURL); err != nil {
+		return nil, err
 	}
 	return Open(ctx, databaseURL)
 }
 
+func mustExist(databaseURL string) error {
+	path := cmp.Or(strings.TrimSpace(databaseURL), DefaultURL)
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && !strings.Contains(path, "://") {
+		return fmt.Errorf("no database at %s: set DATABASE_URL to the one that `bot serve` uses", path)
+	}
+	return nil
+}
+
 func connect(databaseURL string) (*Store, error) {
+	databaseURL = cmp.Or(strings.TrimSpace(databaseURL), DefaultURL)
 	scheme, _, isURL := strings.Cut(databaseURL, "://")
 	switch {
 	case !isURL:
@@ -66,9 +74,6 @@ func connect(databaseURL string) (*Store, error) {
 }
 
 func connectSQLite(path string) (*Store, error) {
-	if path == "" {
-		path = DefaultURL
-	}
 	if err := createPrivate(path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}

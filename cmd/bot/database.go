@@ -21,12 +21,7 @@ type backupCommand struct {
 }
 
 func (c *backupCommand) Run(ctx context.Context) error {
-	store, err := db.OpenExisting(ctx, c.DatabaseURL)
-	if err != nil {
-		return err
-	}
-	defer store.Close()
-	if err := store.Backup(ctx, c.File); err != nil {
+	if err := db.Backup(ctx, c.DatabaseURL, c.File); err != nil {
 		return err
 	}
 	fmt.Println("Backed up to", c.File)

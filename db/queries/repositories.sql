@@ -48,7 +48,8 @@ WHERE installation_id = sqlc.arg(installation_id) AND removed_at = 0 AND set_asi
         OR file_push_at <> pushed_at
         OR (detected_push_at <> pushed_at AND refresh_at <= sqlc.arg(now))))
     OR (status = 'waiting' AND skip_reason = '' AND (CAST(sqlc.arg(has_room) AS BOOLEAN) OR admitted_at > sqlc.arg(admitted_after)))
-    OR (issue_number > 0 AND (issue_seen_at < sqlc.arg(closed_seen_before) OR (issue_open AND issue_seen_at < sqlc.arg(open_seen_before)))))
+    OR (issue_number > 0 AND (issue_seen_at < sqlc.arg(closed_seen_before) OR (issue_open AND issue_seen_at < sqlc.arg(open_seen_before))))
+    OR (status = 'refused' AND skip_reason = '' AND CAST(sqlc.arg(has_room) AS BOOLEAN) AND issue_seen_at < sqlc.arg(open_seen_before)))
 ORDER BY pushed_at DESC, id DESC
 LIMIT 25;
 

@@ -3,6 +3,7 @@ package e2e
 import (
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -193,4 +194,55 @@ func TestAFailedDeliveryIsAskedForAgainOnce(t *testing.T) {
 	searches := len(i.Requests().Matching("GET /app/hook/deliveries"))
 	i.await("another search", func() bool { return len(i.Requests().Matching("GET /app/hook/deliveries")) > searches+1 })
 	require.Len(t, i.Requests().Matching("POST /app/hook/deliveries/*/attempts"), 1)
+}
+
+func TestACommandStoresWhereTheHistoryCannotBeRead(t *testing.T) {
+	var broken atomic.Bool
+	i := newInstalled(t, unreadable(func(string) bool { return broken.Load() }))
+	broken.Store(true)
+	i.issue.Comment(maintainer, "/redetect")
+	i.await("the failure", func() bool { return strings.Contains(i.log.String(), "job failed") })
+	i.Advance(5 * time.Second)
+	i.issue.Comment(maintainer, "/workflow trunk")
+	i.await("the command", func() bool { return i.answer() == workflow.TrunkBased })
+}
+
+func TestAnUntypedGraphQLRateLimitPostpones(t *testing.T) {
+	var queries atomic.Int64
+	w := intercepted(t, func(rw http.ResponseWriter, r *http.Request) bool {
+		if !strings.HasSuffix(r.URL.Path, "/graphql") {
+			return false
+		}
+		queries.Add(1)
+		_, _ = rw.Write([]byte(`{"errors":[{"message":"API rate limit exceeded for installation ID 1."}]}`))
+		return true
+	})
+	w.stop()
+	w.options.Host.GraphQL = strings.TrimSuffix(strings.TrimSuffix(w.options.Host.API, "/"), "/v3") + "/graphql"
+	w.start()
+	w.Install("acme", w.addRepo("acme/widgets", workflow.GitFlow))
+	w.await("the pause", func() bool { return strings.Contains(w.log.String(), "postponed") })
+	require.LessOrEqual(t, queries.Load(), int64(3), "only the first round was sent")
+}
+
+func TestOne403AfterAnOutageIsNotFinal(t *testing.T) {
+	var down, refuse atomic.Bool
+	i := intercepted(t, func(rw http.ResponseWriter, r *http.Request) bool {
+		switch {
+		case down.Load():
+			http.Error(rw, `{"message":"Unavailable"}`, http.StatusServiceUnavailable)
+		case r.Method == http.MethodPatch && refuse.CompareAndSwap(true, false):
+			http.Error(rw, `{"message":"Resource not accessible by integration"}`, http.StatusForbidden)
+		default:
+			return false
+		}
+		return true
+	}).install()
+	down.Store(true)
+	refuse.Store(true)
+	require.NoError(t, i.issue.Tick(maintainer, "other"))
+	i.await("four attempts", func() bool { return strings.Contains(i.log.String(), "attempt=4") })
+	down.Store(false)
+	i.settle()
+	require.Contains(t, i.issue.Options(), "workflow-gitflow")
 }

@@ -1,6 +1,9 @@
 package e2e
 
 import (
+	"net/http"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -181,4 +184,82 @@ func TestAnAnswerIsShownOnceTheRepositoryTakesWritesAgain(t *testing.T) {
 			require.False(t, i.onlyIssue(i.repo).IsOpen())
 		})
 	}
+}
+
+func TestACommandAfterADeletionThatIsNoticedLate(t *testing.T) {
+	i := newInstalled(t)
+	i.Hold()
+	i.issue.Delete(maintainer)
+	i.repo.OpenIssue(maintainer, "Notes", "").Comment(maintainer, "/redetect")
+	held := i.TakeHeld()
+	i.Release()
+	time.Sleep(1100 * time.Millisecond)
+	i.sendInOrder(held)
+	require.True(t, i.onlyIssue(i.repo).IsOpen(), "%s", i.Writes())
+}
+
+func TestACommandAfterAReopeningThatIsNoticedLate(t *testing.T) {
+	i := newInstalled(t)
+	i.tick("confirm")
+	i.repo.SetHistory(history(t, workflow.GitHubFlow))
+	i.Hold()
+	i.Advance(5 * time.Second)
+	i.issue.Reopen(maintainer)
+	i.Advance(5 * time.Second)
+	id := i.issue.Comment(maintainer, "/redetect")
+	i.Advance(5 * time.Second)
+	i.issue.Comment("contributor", "Thanks")
+	held := i.TakeHeld()
+	i.Release()
+	i.sendInOrder(held)
+	require.Equal(t, []string{"eyes"}, i.issue.Reactions(id))
+	require.Equal(t, "github-flow", i.report()["acme/widgets"].Detected)
+}
+
+func TestALateDeliveryDoesNotBringBackADeletedIssue(t *testing.T) {
+	i := newInstalled(t)
+	i.Hold()
+	i.issue.Comment("stranger", "/redetect")
+	late := i.TakeHeld()
+	i.Release()
+	i.Advance(5 * time.Second)
+	i.tick("other")
+	i.Hold()
+	i.issue.Delete(maintainer)
+	late = append(late, i.TakeHeld()...)
+	i.Release()
+	i.sendInOrder(late)
+	require.Zero(t, len(i.repo.BotIssues()), "%s", i.Writes())
+}
+
+func TestAnAdoptedIssueGetsTheRightTitle(t *testing.T) {
+	i := newInstalled(t)
+	i.tick("confirm")
+	i.installation.Uninstall()
+	i.settle()
+	i.age(31*24*time.Hour, "repositories", "removed_at")
+	i.restart()
+	i.Install("acme", i.repo)
+	i.settle()
+	require.NotContains(t, i.issue.View().Title, "confirmed")
+	i.say("/workflow trunk")
+	require.NotContains(t, i.issue.View().Title, "GitFlow")
+}
+
+func TestOne404DoesNotLoseTheIssueForGood(t *testing.T) {
+	var hide atomic.Bool
+	i := intercepted(t, func(rw http.ResponseWriter, r *http.Request) bool {
+		if r.Method == http.MethodGet && strings.HasSuffix(r.URL.Path, "/issues/1") && hide.CompareAndSwap(true, false) {
+			http.Error(rw, `{"message":"Not Found"}`, http.StatusNotFound)
+			return true
+		}
+		return false
+	}).install()
+	hide.Store(true)
+	i.restart()
+	i.tick("other")
+	require.Contains(t, i.issue.Options(), "workflow-gitflow", "the tick leads to the menu")
+	i.Advance(2 * time.Second)
+	i.say("/redetect")
+	require.Len(t, i.repo.BotIssues(), 1)
 }

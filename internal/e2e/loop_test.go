@@ -1,17 +1,14 @@
 package e2e
 
 import (
-	"fmt"
 	"net/http"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/branchwise/branchwise/internal/dialogue"
 	"github.com/branchwise/branchwise/internal/sandbox"
-	"github.com/branchwise/branchwise/internal/server"
+	"github.com/branchwise/branchwise/internal/sandbox/sample"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -158,42 +155,6 @@ func TestAPrivateConfigReachesOnlyItsReaders(t *testing.T) {
 	}
 }
 
-func TestAConfigFileCountsAsConfirmedAndTheNewerAnswerWins(t *testing.T) {
-	w := newWorld(t)
-	repo := w.addRepo("acme/widgets", workflow.GitFlow)
-	w.Advance(-time.Hour)
-	write := func(name string) {
-		repo.Push(maintainer, "main", "Describe the workflow", map[string]string{vcsconfig.Path: "vcs_config:\r\n  workflow: " + name + "\r\n"})
-	}
-	write("gitflow")
-	w.Install("acme", repo)
-	w.settle()
-	require.Equal(t, workflow.GitFlow, w.config(repo).Workflow)
-	require.Empty(t, repo.BotIssues())
-
-	w.Advance(time.Minute)
-	repo.OpenIssue(maintainer, "Notes", "").Comment(maintainer, "/workflow trunk")
-	w.settle()
-	w.restart()
-	require.Equal(t, workflow.TrunkBased, w.config(repo).Workflow)
-	require.False(t, w.onlyIssue(repo).IsOpen())
-
-	w.Advance(time.Minute)
-	write("gitlab-flow")
-	w.restart()
-	require.Equal(t, workflow.GitLabFlow, w.config(repo).Workflow)
-}
-
-func TestABrokenConfigFileIsExplainedInTheIssue(t *testing.T) {
-	w := newWorld(t)
-	repo := w.addRepo("acme/widgets", workflow.GitFlow)
-	repo.Push(maintainer, "main", "Describe the workflow", map[string]string{vcsconfig.Path: "vcs_config:\n  workflow: waterfall\n"})
-	w.Install("acme", repo)
-	w.settle()
-	require.Empty(t, w.config(repo).Workflow)
-	require.Contains(t, strings.ToLower(w.onlyIssue(repo).Body()), "line 2")
-}
-
 func TestExpiredDetectionsAreRedoneQuietlyAndDriftSpeaksOnce(t *testing.T) {
 	i := newInstalled(t)
 	i.tick("confirm")
@@ -230,22 +191,18 @@ func TestExpiredDetectionsAreRedoneQuietlyAndDriftSpeaksOnce(t *testing.T) {
 	require.Equal(t, workflow.GitFlow, i.answer())
 }
 
-func TestWithWriteAccessOnePullRequestFollowsTheAnswer(t *testing.T) {
-	i := newInstalled(t, func(g *sandbox.Options, _ *server.Options) { g.Permissions = sandbox.PublishPermissions })
-	i.tick("confirm")
-	require.Empty(t, i.repo.PullRequests())
-	i.FailNext("POST /repos/*/*/pulls", sandbox.LostReply)
-	i.tick(dialogue.OptionPullRequest)
-	i.say("/workflow set merge_method rebase")
-	require.Len(t, i.repo.PullRequests(), 1)
-	pull := i.repo.PullRequests()[0]
-	require.Contains(t, i.issue.Body(), fmt.Sprint("/pull/", pull.Number))
-	file, _ := i.repo.Git().File(pull.View().Head, vcsconfig.Path)
-	require.Contains(t, string(file), "merge_method: rebase")
+func TestAStrangersCommandCostsTwoRequests(t *testing.T) {
+	i := newInstalled(t)
+	i.issue.Comment("stranger", "/redetect")
+	i.settle()
+	require.Len(t, i.Requests(), 2)
+}
 
-	before := i.config(i.repo)
-	pull.Merge(maintainer)
-	i.restart()
-	require.Equal(t, before, i.config(i.repo))
-	require.False(t, i.issue.IsOpen())
+func TestANewDefaultBranchIsReadAtOnce(t *testing.T) {
+	i := newInstalled(t)
+	renamed := sample.New("trunk", time.Now().Add(-time.Hour))
+	renamed.Commit("trunk", "dev-1", "Begin")
+	i.repo.SetHistory(built(t, renamed))
+	i.say("/workflow github")
+	require.Equal(t, "trunk", i.config(i.repo).Conventions.WorkBranch)
 }

@@ -140,3 +140,76 @@ func TestALargeInstallationLeavesRoomForTicks(t *testing.T) {
 	i.await("its own tick", func() bool { return !own.IsOpen() })
 	require.Len(t, withIssues(many), 360, "the rest wait for the next hour")
 }
+
+func TestDeletingIssuesDoesNotRefillTheDailyCap(t *testing.T) {
+	w := newWorld(t, policy(rollout.Policy{IssuesPerDay: 2}))
+	repos := w.addMany("acme", 6)
+	w.InstallAll("acme")
+	w.settle()
+	for range 2 {
+		for _, n := range withIssues(repos) {
+			w.onlyIssue(repos[n]).Delete(maintainer)
+		}
+		w.settle()
+		w.restart()
+	}
+	require.Len(t, w.Requests().Matching(createIssue), 2)
+}
+
+func TestARepositoryThatSlipsBetweenPagesIsNotRemoved(t *testing.T) {
+	w := newWorld(t, policy(rollout.Policy{Include: []string{"repo-100"}}))
+	repos := w.addMany("acme", 103)
+	w.InstallAll("acme")
+	w.settle()
+	repos[100].OpenIssue(maintainer, "Notes", "").Comment(maintainer, "/workflow trunk")
+	w.settle()
+	require.Equal(t, workflow.TrunkBased, w.config(repos[100]).Workflow)
+	const list = "GET /installation/repositories"
+	w.BeforeNext(list, func() { w.BeforeNext(list, repos[0].Delete) })
+	w.restart()
+	require.Equal(t, "confirmed", w.report()["acme/repo-100"].Status)
+	require.Equal(t, workflow.TrunkBased, w.config(repos[100]).Workflow)
+}
+
+func TestARefusedIssueIsOpenedOnceGitHubAllowsIt(t *testing.T) {
+	w := newWorld(t, func(g *sandbox.Options, _ *server.Options) { g.Permissions = sandbox.Permissions{"issues": "read"} })
+	repo := w.addRepo("acme/widgets", workflow.GitFlow)
+	installation := w.InstallAll("acme")
+	w.settle()
+	require.Equal(t, "refused", w.report()["acme/widgets"].Status)
+	w.RequestPermissions(sandbox.Permissions{"issues": "write"})
+	installation.AcceptPermissions()
+	w.settle()
+	w.Advance(time.Minute)
+	repo.Push(maintainer, "main", "Tidy", map[string]string{"a": "a"})
+	w.age(30*24*time.Hour, "repositories", "refresh_at", "admitted_at", "set_aside_at")
+	w.restart()
+	require.Len(t, repo.BotIssues(), 1)
+}
+
+func TestAnUnreadableRepositoryDoesNotTakeEveryDaysIssue(t *testing.T) {
+	w := newWorld(t, policy(rollout.Policy{IssuesPerDay: 1}), unreadable(func(name string) bool { return name == "repo-2" }))
+	repos := w.addMany("acme", 3)
+	w.InstallAll("acme")
+	w.await("the others to be read", func() bool { return w.report()["acme/repo-0"].Status == "waiting" })
+	w.stop()
+	w.age(25*time.Hour, "repositories", "admitted_at", "set_aside_at")
+	w.start()
+	w.await("the next day's issue", func() bool { return len(withIssues(repos)) > 0 })
+	require.Equal(t, []int{1}, withIssues(repos))
+}
+
+func TestAtGitHubsOwnLimitsWritesAreASecondApart(t *testing.T) {
+	w := newWorld(t, policy(rollout.Policy{IssuesPerDay: 4}), func(g *sandbox.Options, s *server.Options) {
+		g.Limits, s.WriteGap = sandbox.Limits{}, 0
+	})
+	repos := w.addMany("acme", 1000)
+	w.InstallAll("acme")
+	w.await("the day's issues, and the next repositories", func() bool { return w.report()["acme/repo-990"].Status == "waiting" })
+	require.Len(t, w.report(), 1000)
+	require.Equal(t, []int{996, 997, 998, 999}, withIssues(repos))
+	require.Empty(t, w.Violations())
+	booked, err := w.store.WritesSince(t.Context(), w.report()["acme/repo-999"].Installation, 0)
+	require.NoError(t, err)
+	require.GreaterOrEqual(t, booked[0], booked[3].Add(3*time.Second))
+}

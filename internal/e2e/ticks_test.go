@@ -120,3 +120,29 @@ func TestAnErasedTickStillCountsWhenTheHistoryCannotBeRead(t *testing.T) {
 	i.settle()
 	require.Equal(t, workflow.GitFlow, i.answer())
 }
+
+func TestAnUntickedChoiceIsNotRevivedByAnOutsider(t *testing.T) {
+	i := newInstalled(t)
+	i.repo.Grant("triager", sandbox.Triage)
+	i.Hold()
+	require.NoError(t, i.issue.Tick(maintainer, "confirm"))
+	require.NoError(t, i.issue.Untick(maintainer, "confirm"))
+	i.Advance(time.Second)
+	require.NoError(t, i.issue.Tick("triager", "confirm"))
+	held := i.TakeHeld()
+	i.Release()
+	i.sendInOrder(held)
+	require.Empty(t, i.answer())
+}
+
+func TestATickSurvivesAnUntickByAnOutsiderAndALongOutage(t *testing.T) {
+	i := newInstalled(t)
+	i.stop()
+	i.Advance(2 * time.Second)
+	require.NoError(t, i.issue.Tick(maintainer, "confirm"))
+	require.NoError(t, i.issue.Untick("triager", "confirm"))
+	i.Flush()
+	i.ExpireDeliveries()
+	i.restart()
+	require.Equal(t, workflow.GitFlow, i.answer())
+}

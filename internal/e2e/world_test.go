@@ -2,14 +2,19 @@ package e2e
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -20,12 +25,14 @@ import (
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/db/dbtest"
 	"github.com/branchwise/branchwise/internal/ghapp"
+	"github.com/branchwise/branchwise/internal/ghhistory"
 	"github.com/branchwise/branchwise/internal/queue"
 	"github.com/branchwise/branchwise/internal/report"
 	"github.com/branchwise/branchwise/internal/sandbox"
 	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
 	"github.com/branchwise/branchwise/internal/sandbox/sample"
 	"github.com/branchwise/branchwise/internal/server"
+	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/webhook"
 	"github.com/branchwise/branchwise/internal/worker"
@@ -293,4 +300,41 @@ func (b *lockedBuffer) String() string {
 func (b *lockedBuffer) tail() string {
 	text := b.String()
 	return text[max(0, len(text)-5000):]
+}
+
+// intercepted puts a proxy before the sandbox's REST API. answer reports whether it answered.
+func intercepted(t *testing.T, answer func(http.ResponseWriter, *http.Request) bool, settings ...setting) *world {
+	t.Parallel()
+	w := newStoppedWorld(t, settings...)
+	target, err := url.Parse(w.Host().Web)
+	require.NoError(t, err)
+	forward := httputil.NewSingleHostReverseProxy(target)
+	proxy := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
+		if !answer(rw, r) {
+			forward.ServeHTTP(rw, r)
+		}
+	}))
+	t.Cleanup(proxy.Close)
+	w.options.Host.API = strings.Replace(w.options.Host.API, w.Host().Web, proxy.URL, 1)
+	w.start()
+	w.settle()
+	return w
+}
+
+func (w *world) sendInOrder(held []*sandbox.Delivery) {
+	for _, delivery := range held {
+		delivery.Send()
+		w.settle()
+	}
+}
+
+func unreadable(broken func(name string) bool) setting {
+	return func(_ *sandbox.Options, s *server.Options) {
+		s.ReadHistory = func(ctx context.Context, client *http.Client, graphQL, owner, name string) (*snapshot.Snapshot, error) {
+			if broken(name) {
+				return nil, errors.New("GitHub timed out")
+			}
+			return ghhistory.Read(ctx, client, graphQL, owner, name)
+		}
+	}
 }

@@ -58,6 +58,11 @@ func (i *Installation) DropTokenFrom(before time.Time) {
 	}
 }
 
+// HasWarmToken reports that a refusal cannot be put down to a new token.
+func (i *Installation) HasWarmToken() bool { return i.currentToken().isWarm() }
+
+func (t *token) isWarm() bool { return time.Since(t.since) > tokenWarmUp }
+
 // RoundTrip adds the token, and drops one that GitHub no longer takes.
 func (i *Installation) RoundTrip(request *http.Request) (*http.Response, error) {
 	current := i.currentToken()
@@ -66,7 +71,7 @@ func (i *Installation) RoundTrip(request *http.Request) (*http.Response, error) 
 	case err != nil:
 	case response.StatusCode < http.StatusBadRequest:
 		current.worked.Store(true)
-	case response.StatusCode == http.StatusUnauthorized && (current.worked.Load() || time.Since(current.since) > tokenWarmUp):
+	case response.StatusCode == http.StatusUnauthorized && (current.worked.Load() || current.isWarm()):
 		i.DropTokenFrom(current.since.Add(time.Nanosecond))
 	}
 	return response, err

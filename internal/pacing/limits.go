@@ -97,7 +97,7 @@ func hasRateLimitError(body []byte) bool {
 		return false
 	}
 	for _, failure := range reply.Errors {
-		if strings.HasPrefix(failure.Type, "RATE_LIMIT") || strings.Contains(failure.Message, "secondary rate limit") {
+		if strings.HasPrefix(failure.Type, "RATE_LIMIT") || strings.Contains(strings.ToLower(failure.Message), "rate limit") {
 			return true
 		}
 	}

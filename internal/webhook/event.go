@@ -111,7 +111,7 @@ func (e *event) installationWork(name, delivery string) Work {
 	for _, repository := range e.Removed {
 		withdrawal.RepositoryIDs = append(withdrawal.RepositoryIDs, repository.ID)
 	}
-	listing := job.Listing{Delivery: delivery, InstallationID: e.Installation.ID, Recheck: e.Action == "unsuspend"}
+	listing := job.Listing{Delivery: delivery, InstallationID: e.Installation.ID, Recheck: name == "installation"}
 	return Work{Job: listing, Withdrawal: withdrawal}
 }
 
@@ -133,6 +133,9 @@ func (e *event) issueWork(visit job.Visit) Work {
 			return Work{}
 		}
 		visit.Edit = &job.Edit{Before: job.BoxesOf(before), After: job.BoxesOf(e.Issue.Body)}
+		if e.Sender.isBot() && visit.Edit.After.Equal(visit.Edit.Before) {
+			return Work{} // undoing another bot's footer would start an edit war
+		}
 	}
 	visit.Issue, visit.At, visit.Sender = e.Issue.Number, e.Issue.UpdatedAt, e.person()
 	return Work{Job: visit}

@@ -11,14 +11,22 @@ import (
 	"github.com/branchwise/branchwise/internal/ghapp"
 )
 
+// authorise ends an outsider's command before it costs more requests.
+func (v *visit) authorise(ctx context.Context) (err error) {
+	if v.request.Comment == nil {
+		return nil
+	}
+	if v.commanded, err = v.mayAnswer(ctx, v.request.Sender); err == nil && !v.commanded {
+		return errNoBusiness
+	}
+	return err
+}
+
 // takeCommands passes a comment's commands to the dialogue. Their mistakes get one reply between them.
 func (v *visit) takeCommands(ctx context.Context) (err error) {
 	posted := v.request.Comment
 	if posted == nil {
 		return nil
-	}
-	if v.commanded, err = v.mayAnswer(ctx, v.request.Sender); !v.commanded {
-		return err
 	}
 	branches := map[string]bool{}
 	for _, command := range posted.Commands {
@@ -28,9 +36,12 @@ func (v *visit) takeCommands(ctx context.Context) (err error) {
 			}
 		}
 	}
-	// An answer takes its conventions from a detection, which must be there and valid.
+	// An answer takes its conventions from a detection.
 	if err := v.readRepository(ctx); err != nil {
 		return err
+	}
+	if v.unread != nil && v.state.Latest() == nil && v.attempt <= patientAttempts {
+		return v.unread
 	}
 	var mistakes []string
 	for i, command := range posted.Commands {

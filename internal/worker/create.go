@@ -15,7 +15,9 @@ import (
 // claimIssueOfTheDay comes before any request, so that a failing one doesn't cost the repository its place.
 func (v *visit) claimIssueOfTheDay(context.Context) error {
 	status := v.status()
-	if v.admit && v.row.SkipReason == "" && !v.admitted() && (status == "" || status == StatusWaiting) {
+	// One that keeps failing to be read would otherwise use up a place every day.
+	hopeful := status == StatusWaiting || status == StatusRefused || status == "" && v.row.Problem == ""
+	if v.admit && hopeful && v.row.SkipReason == "" && !v.admitted() {
 		v.row.AdmittedAt = db.Now()
 	}
 	return nil
@@ -94,6 +96,7 @@ func (v *visit) adoptOldIssue(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	v.adopt(found, isOpen(found))
+	v.issue.Title = found.GetTitle()
 	return true, nil
 }
 

@@ -1,10 +1,10 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/google/go-github/v93/github"
 
@@ -23,17 +23,27 @@ func (v *visit) readIssue(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if v.issue.Number == 0 {
+	// One that seemed gone is asked for again, since a 404 can be wrong.
+	number := cmp.Or(v.issue.Number, v.issue.Former)
+	if number == 0 {
 		return nil
 	}
-	if v.live, err = v.fetchIssue(ctx, v.issue.Number); err != nil {
+	if v.live, err = v.fetchIssue(ctx, number); err != nil {
 		return err
 	}
+	// GitHub doesn't say when an issue was removed or reopened. Dated like the
+	// last thing that a person did, the change applies and outranks nothing.
+	undated := dialogue.Stamp{At: v.state.Moved.At}
 	if v.live == nil {
-		v.log.Info("our issue is gone", "issue", v.issue.Number)
-		v.issue.Former, v.issue.Number, v.issue.Open, v.issue.Replies = v.issue.Number, 0, false, nil
-		v.apply(dialogue.Closed{Stamp: dialogue.Stamp{At: v.noLaterThanEvent(time.Now())}})
+		if v.issue.Number != 0 {
+			v.log.Info("our issue is gone", "issue", number)
+			v.issue.Former, v.issue.Number, v.issue.Open, v.issue.Replies = number, 0, false, nil
+			v.apply(dialogue.Closed{Stamp: undated})
+		}
 		return nil
+	}
+	if v.issue.Number == 0 {
+		v.adopt(v.live, false)
 	}
 	open := isOpen(v.live)
 	// If the dialogue wants what GitHub shows, the change was ours and its reply was lost.
@@ -41,19 +51,11 @@ func (v *visit) readIssue(ctx context.Context) (err error) {
 	v.issue.Open = open
 	switch {
 	case byPerson && open:
-		v.apply(dialogue.Reopened{Stamp: dialogue.Stamp{At: v.noLaterThanEvent(v.live.GetUpdatedAt().Time)}})
+		v.apply(dialogue.Reopened{Stamp: undated})
 	case byPerson:
 		v.apply(dialogue.Closed{Stamp: dialogue.Stamp{At: v.live.GetClosedAt().Time}})
 	}
 	return nil
-}
-
-// noLaterThanEvent dates a change whose own time is unknown, so that it cannot outrank the event in hand.
-func (v *visit) noLaterThanEvent(latest time.Time) time.Time {
-	if !v.request.At.IsZero() && v.request.At.Before(latest) && (v.request.Edit != nil || v.request.Comment != nil) {
-		return v.request.At
-	}
-	return latest
 }
 
 // fetchIssue returns nil for an issue that was deleted, transferred or made a discussion.
@@ -112,10 +114,14 @@ func (v *visit) updateIssue(ctx context.Context) error {
 	return nil
 }
 
-// isFinal believes a refusal once it has outlasted the few seconds for which GitHub may refuse a new token.
+// isFinal believes a refusal the second time, unless the token is so new that GitHub may refuse it anything.
 func (v *visit) isFinal(err error) bool {
-	const attemptsToOutlast = 4
-	return isRefusal(err) && (v.attempt > attemptsToOutlast || v.issue.Refusal != "")
+	if !isRefusal(err) {
+		return false
+	}
+	repeated := v.issue.RefusedOnce
+	v.issue.RefusedOnce = true
+	return repeated && v.client.HasWarmToken()
 }
 
 func (v *visit) refused(action string, err error) {

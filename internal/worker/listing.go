@@ -93,11 +93,16 @@ func (w *Worker) listRepositories(ctx context.Context, installation db.Installat
 	}
 	client.DropTokenFrom(askedAt)
 	listed := map[int64]bool{}
-	for options := (github.ListOptions{PerPage: pageSize}); ; {
+	for options, total := (github.ListOptions{PerPage: pageSize}), 0; ; {
 		page, response, err := client.REST.Apps.ListRepos(ctx, &options)
 		if err != nil {
 			return nil, err
 		}
+		if page.GetTotalCount() < total {
+			// When one goes, another can slip between two pages and pass for removed.
+			return nil, errors.New("the list changed while it was read")
+		}
+		total = page.GetTotalCount()
 		err = w.Store.Transact(ctx, func(q *db.Queries) error {
 			for _, repository := range page.Repositories {
 				listed[repository.GetID()] = true
@@ -110,14 +115,9 @@ func (w *Worker) listRepositories(ctx context.Context, installation db.Installat
 		if err != nil {
 			return nil, err
 		}
-		if options.Page = response.NextPage; options.Page != 0 {
-			continue
+		if options.Page = response.NextPage; options.Page == 0 {
+			return listed, nil
 		}
-		if len(listed) > page.GetTotalCount() && response.FirstPage != 0 {
-			// One went meanwhile, so another may have slipped between two pages.
-			return nil, errors.New("the list changed while it was read")
-		}
-		return listed, nil
 	}
 }
 

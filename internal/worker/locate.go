@@ -24,7 +24,7 @@ func (v *visit) locate(ctx context.Context) (err error) {
 		err = v.enrol(ctx)
 	} else if err = v.fetchRepository(ctx, v.installation.ID); ghapp.Status(err) == http.StatusNotFound || ghapp.Status(err) == http.StatusUnavailableForLegalReasons {
 		if err = v.Store.RemoveEach(ctx, v.installation.ID, []int64{v.row.ID}); err == nil {
-			err = errNotOurs
+			err = errNoBusiness
 		}
 	}
 	if err != nil {
@@ -53,7 +53,7 @@ func (v *visit) enrol(ctx context.Context) error {
 		live, _, err = v.App.Client().Apps.GetRepositoryInstallation(ctx, v.owner, v.name)
 	}
 	if ghapp.TokenRefused(err) || ghapp.Status(err) == http.StatusNotFound || (err == nil && live.SuspendedAt != nil) {
-		return errNotOurs
+		return errNoBusiness
 	} else if err != nil {
 		return err
 	}
@@ -73,6 +73,9 @@ func (v *visit) enrol(ctx context.Context) error {
 func (v *visit) fetchRepository(ctx context.Context, installationID int64) (err error) {
 	if v.client, err = v.App.Installation(installationID); err != nil {
 		return err
+	}
+	if v.installation.ListedAt != 0 {
+		v.client.DropTokenFrom(v.installation.ListedAt.Time()) // another replica may have found new permissions
 	}
 	v.repo, _, err = v.client.REST.Repositories.GetByID(ctx, v.request.RepositoryID)
 	if ghapp.Status(err) == http.StatusNotFound {

@@ -2,20 +2,27 @@ package worker
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"net/http"
 	"time"
-
-	"github.com/google/go-github/v93/github"
 
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/dialogue"
-	"github.com/branchwise/branchwise/internal/ghapp"
-	"github.com/branchwise/branchwise/internal/vcsconfig"
+	"github.com/branchwise/branchwise/internal/pacing"
 )
 
 // readRepository looks at the config file and the history, where either is asked for or due.
 func (v *visit) readRepository(ctx context.Context) error {
+	if v.unread == nil {
+		v.unread = v.readWhatIsDue(ctx)
+	}
+	if _, waiting := errors.AsType[*pacing.Wait](v.unread); waiting {
+		return v.unread
+	}
+	return nil
+}
+
+func (v *visit) readWhatIsDue(ctx context.Context) error {
 	asked := v.state.WantsDetection
 	inDialogue := v.state.Started() && v.status() != StatusWaiting || v.state.Config != nil
 	// A tick's answer is not kept waiting for routine reading.
@@ -23,15 +30,21 @@ func (v *visit) readRepository(ctx context.Context) error {
 	if !asked && !routine && !v.commanded {
 		return nil
 	}
-	unread := v.row.DetectedAt == 0
+	latest := v.state.Latest()
+	newDefault := latest != nil && latest.Conventions.DefaultBranch != "" && latest.Conventions.DefaultBranch != v.repo.GetDefaultBranch()
+	unread := v.row.DetectedAt == 0 || newDefault && v.detection == nil
 	if asked && v.detection == nil || unread || v.row.FilePushAt != v.row.PushedAt {
 		if err := v.readFile(ctx); err != nil {
 			return err
 		}
 		v.row.FilePushAt = v.row.PushedAt
 	}
-	expired := v.row.RefreshAt <= db.Now() && v.row.DetectedPushAt != v.row.PushedAt
-	lacking := v.state.Latest() == nil && (v.commanded || v.installation.HandPicked)
+	validUntil := v.row.RefreshAt
+	if v.commanded {
+		validUntil = min(validUntil, v.row.DetectedAt.Add(dialogue.Validity))
+	}
+	expired := validUntil <= db.Now() && v.row.DetectedPushAt != v.row.PushedAt
+	lacking := latest == nil && (v.commanded || v.installation.HandPicked)
 	if asked || unread || expired || lacking {
 		return v.detect(ctx)
 	}
@@ -75,47 +88,4 @@ func refreshTime(repositoryID int64, detectedAt time.Time) time.Time {
 		return expiry
 	}
 	return slot
-}
-
-// readFile gives the dialogue the default branch's vcs-config.yml, if it has changed.
-func (v *visit) readFile(ctx context.Context) error {
-	file, _, _, err := v.client.REST.Repositories.GetContents(ctx, v.owner, v.name, vcsconfig.Path, nil)
-	if status := ghapp.Status(err); status == http.StatusNotFound || status == http.StatusConflict || (err == nil && file == nil) {
-		v.issue.File, v.issue.FileProblem = "", ""
-		return nil
-	} else if err != nil {
-		return fmt.Errorf("read %s: %w", vcsconfig.Path, err)
-	}
-	if file.GetSHA() == v.issue.File {
-		return nil
-	}
-	config, err := parseFile(file)
-	if err != nil {
-		v.issue.File, v.issue.FileProblem = file.GetSHA(), err.Error()
-		return nil
-	}
-	changes, _, err := v.client.REST.Repositories.ListCommits(ctx, v.owner, v.name,
-		&github.CommitsListOptions{Path: vcsconfig.Path, ListOptions: github.ListOptions{PerPage: 1}})
-	if err != nil {
-		return fmt.Errorf("date %s: %w", vcsconfig.Path, err)
-	}
-	// A commit's date is its author's word, and cannot be later than its push.
-	stamp := dialogue.Stamp{At: v.row.PushedAt.Time()}
-	if len(changes) > 0 {
-		stamp.By = changes[0].GetAuthor().GetLogin()
-		if at := changes[0].GetCommit().GetCommitter().GetDate().Time; at.Before(stamp.At) {
-			stamp.At = at
-		}
-	}
-	v.issue.File, v.issue.FileProblem = file.GetSHA(), ""
-	v.apply(dialogue.FileRead{Stamp: stamp, Config: config})
-	return nil
-}
-
-func parseFile(file *github.RepositoryContent) (vcsconfig.Config, error) {
-	content, err := file.GetContent()
-	if err != nil {
-		return vcsconfig.Config{}, fmt.Errorf("the file is too large to be a config (%d bytes)", file.GetSize())
-	}
-	return vcsconfig.Parse([]byte(content))
 }

@@ -31,9 +31,12 @@ type issueRecord struct {
 	Prompted bool `json:"prompted,omitempty"`
 	// CreatingSince is set while it is unknown whether a create went through.
 	CreatingSince time.Time `json:"creating_since,omitzero"`
+	RefusedOnce   bool      `json:"refused_once,omitempty"`
 	Refusal       string    `json:"refusal,omitempty"`
-	Former        int       `json:"former,omitempty"` // an issue that was deleted or moved away
-	Replies       []reply   `json:"replies,omitempty"`
+	// UpdatedAt is GitHub's time for the issue's last change, as of the last whole visit.
+	UpdatedAt time.Time `json:"updated_at,omitzero"`
+	Former    int       `json:"former,omitempty"` // an issue that was deleted or moved away
+	Replies   []reply   `json:"replies,omitempty"`
 
 	// File is the blob id of the repository's vcs-config.yml, and FileProblem what is wrong with it.
 	File        string `json:"file,omitempty"`

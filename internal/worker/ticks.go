@@ -14,8 +14,8 @@ import (
 	"github.com/branchwise/branchwise/internal/pacing"
 )
 
-// historyAttempts is how often a tick waits for the edit history before it goes without.
-const historyAttempts = 3
+// patientAttempts is how often an answer waits for something that it can do without.
+const patientAttempts = 3
 
 // edit is one change of the issue's body.
 type edit struct {
@@ -37,20 +37,24 @@ func (v *visit) takeTicks(ctx context.Context) error {
 		return v.weigh(ctx, delivered, time.Time{})
 	}
 	showing := job.BoxesOf(v.live.GetBody())
-	if delivered == nil && len(showing.Ticked) == 0 {
+	updatedAt := v.live.GetUpdatedAt().Time
+	changedUnseen := !v.request.ForPerson() && !v.issue.UpdatedAt.IsZero() && updatedAt.After(v.issue.UpdatedAt)
+	if delivered == nil && len(showing.Ticked) == 0 && !changedUnseen {
 		return nil
 	}
-	if delivered != nil && len(delivered[0].Before.Ticked) == 0 && delivered[0].After.Equal(showing) {
+	if delivered != nil && len(delivered[0].Before.Ticked) == 0 && delivered[0].After.Equal(showing) && !updatedAt.After(v.request.At) {
 		return v.weigh(ctx, delivered, time.Time{})
 	}
 	history, err := v.editHistory(ctx)
-	if _, waiting := errors.AsType[*pacing.Wait](err); err != nil && (waiting || delivered == nil || v.attempt < historyAttempts) {
+	if _, waiting := errors.AsType[*pacing.Wait](err); err != nil && (waiting || delivered == nil || v.attempt < patientAttempts) {
 		return err
 	}
-	// Earlier runs have deliveries of their own.
-	since := v.request.At.Add(-stampSlack)
-	if delivered == nil && len(history) > 0 {
-		since = history[len(history)-1].at
+	since := v.request.At.Add(-stampSlack) // earlier runs have deliveries of their own
+	if delivered == nil {
+		since = v.issue.UpdatedAt.Add(time.Second)
+		if last := len(history) - 1; last >= 0 && len(showing.Ticked) > 0 && history[last].at.Before(since) {
+			since = history[last].at
+		}
 	}
 	if err := v.weigh(ctx, history, since); err != nil {
 		return err

@@ -16,13 +16,14 @@ import (
 	"github.com/branchwise/branchwise/internal/ghapp"
 	"github.com/branchwise/branchwise/internal/job"
 	"github.com/branchwise/branchwise/internal/pacing"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 // How long a visit holds a worker while another has the repository.
 const lockPatience = 300 * time.Millisecond
 
-// errNotOurs ends a visit to a repository that the App cannot work in.
-var errNotOurs = errors.New("the App has no access to the repository")
+// errNoBusiness ends a visit to a repository that the App cannot work in, or for an outsider's command.
+var errNoBusiness = errors.New("nothing to do")
 
 type visitOptions struct {
 	admit   bool // the repository may take one of the day's unprompted issues
@@ -46,6 +47,7 @@ type visit struct {
 	writers   map[string]bool // who may answer
 	detection *detect.Result  // made during this visit
 	searched  time.Time       // when this visit listed issues to find ours
+	unread    error           // why the repository could not be read, which holds up nothing else
 	commanded bool
 }
 
@@ -80,7 +82,7 @@ func (w *Worker) visit(ctx context.Context, request job.Visit, options visitOpti
 	}
 	err = v.run(ctx)
 	switch {
-	case errors.Is(err, errNotOurs):
+	case errors.Is(err, errNoBusiness):
 		return nil
 	case ghapp.TokenRefused(err):
 		return errors.Join(err, w.Queue.Add(ctx, job.Listing{InstallationID: request.InstallationID}))
@@ -93,6 +95,7 @@ func (v *visit) run(ctx context.Context) error {
 	for _, step := range []func(context.Context) error{
 		v.claimIssueOfTheDay,
 		v.locate,
+		v.authorise,
 		v.readIssue,
 		v.takeTicks,
 		v.takeCommands,
@@ -116,10 +119,18 @@ func (v *visit) run(ctx context.Context) error {
 }
 
 func (v *visit) finish(context.Context) error {
-	v.row.SetAsideAt, v.row.Problem = 0, v.issue.Refusal
-	if v.issue.Number != 0 {
-		v.row.IssueSeenAt = db.Now()
-	} else if v.status() != StatusWaiting || v.row.SkipReason != "" {
+	if v.unread != nil {
+		return v.unread
+	}
+	v.row.SetAsideAt, v.row.Problem, v.row.IssueSeenAt = 0, v.issue.Refusal, db.Now()
+	if v.issue.Refusal == "" && v.issue.FileProblem != "" {
+		v.row.Problem = vcsconfig.Path + ": " + v.issue.FileProblem
+	}
+	v.issue.RefusedOnce = false
+	if v.live != nil {
+		v.issue.UpdatedAt = v.live.GetUpdatedAt().Time
+	}
+	if neverHadIssue := v.issue.Number+v.issue.Former == 0; neverHadIssue && (v.status() != StatusWaiting || v.row.SkipReason != "") {
 		v.row.AdmittedAt = 0 // unused, so the next repository gets it
 	}
 	return nil
