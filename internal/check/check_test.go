@@ -46,6 +46,8 @@ func TestRules(t *testing.T) {
 		"promotion":            {check.Change{Head: "develop", Base: "main", Title: "Ship it", Commits: commits("old")}, ""},
 		"onward promotion":     {check.Change{Head: "eu", Base: "main"}, ""},
 		"back-merge":           {check.Change{Head: "main", Base: "develop"}, ""},
+		"named back-merge":     {check.Change{Head: "sync-develop-to-main", Base: "main"}, ""},
+		"about syncing":        {check.Change{Head: "sync-user-settings", Base: "main"}, "base! branch-name"},
 		"release":              {check.Change{Head: "release/1.2.0", Base: "main"}, ""},
 		"hotfix":               {check.Change{Head: "hotfix/a", Base: "main"}, ""},
 		"hotfix by title":      {check.Change{Head: "fix/a", Base: "main", Title: "Hotfix: a"}, ""},

@@ -15,7 +15,10 @@ var (
 	// Names and titles that say that a change carries other work from one long-lived branch to another, or cannot wait.
 	carrierName = anyOf(
 		`(^|/)(hot-?fix|back-?port|back-?merge|merge-?back|forward-?port)`, `cherry-?pick`,
-		`^(releases?|promote|promotion|sync|merge|deploy|rc)([/_-]|$)`, `(^|/)(prep(are)?-)?release[/_-]?v?\d`, `^revert-\d+-`,
+		`^(releases?|promote|promotion|rc)([/_-]|$)`,
+		// sync-main is a back-merge, but sync-user-settings is a feature.
+		`^(sync|merge|deploy)(/|$|[_-](.*[_-])?(main|master|trunk|dev|develop|development|stag(e|ing)|prod|production|release|upstream|back|v?\d+)(\b|_))`,
+		`(^|/)(prep(are)?-)?release[/_-]?v?\d`, `^revert-\d+-`,
 	)
 	carrierTitle = anyOf(
 		`^\W*(hot-?fix|back-?port|back-?merge|cherry-?pick)`,

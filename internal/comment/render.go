@@ -119,7 +119,7 @@ func (p *page) grounds(view dialogue.View) {
 
 func (p *page) fileProblem(repo Repository) {
 	if repo.FileProblem != "" {
-		p.add(fmt.Sprintf("> [!NOTE]\n> `%s` is ignored until it is fixed: %s", vcsconfig.Path, code(strings.ReplaceAll(repo.FileProblem, "`", ""), 300)))
+		p.add(fmt.Sprintf("> [!NOTE]\n> `%s` is ignored until it is fixed: %s", vcsconfig.Path, problem(repo.FileProblem)))
 	}
 }
 
@@ -143,3 +143,6 @@ func (p *page) commands() {
 
 // code shows outside text, cut to a length that a page can bear.
 func code(text string, limit int) string { return mdtext.Code(vcsconfig.OneLine(text, limit)) }
+
+// problem shows an error, which may quote outside text, as one code span.
+func problem(message string) string { return code(strings.ReplaceAll(message, "`", ""), 300) }

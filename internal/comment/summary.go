@@ -27,7 +27,10 @@ func (p *page) summary(state dialogue.State, view dialogue.View, repo Repository
 	if repo.CanOpenPullRequests {
 		p.pullRequest(state, offer)
 	}
-	if !repo.CanOpenPullRequests || state.PullRequest != nil && state.PullRequest.Problem != "" {
+	if !repo.CanOpenPullRequests {
+		p.byHand(state, repo)
+	} else if state.PullRequest != nil && state.PullRequest.Problem != "" {
+		p.add("Or do it by hand:")
 		p.byHand(state, repo)
 	}
 	p.folded("The block for AGENTS.md", func() { p.file("markdown", guidance.Block(config)) })
@@ -67,7 +70,7 @@ func (p *page) pullRequest(state dialogue.State, offer dialogue.Option) {
 		return
 	case pull == nil:
 	case pull.Problem != "":
-		p.add("The pull request could not be opened: " + code(pull.Problem, 300))
+		p.add("The pull request could not be opened or updated: " + problem(pull.Problem))
 		offer.Label = "Try again"
 	case pull.URL != "":
 		p.add(fmt.Sprintf("[This pull request](<%s>) carries the config file and the block. It is updated when the answer changes.", pull.URL))
@@ -88,7 +91,7 @@ func (p *page) byHand(state dialogue.State, repo Repository) {
 	case repo.HasConfigFile && repo.FileProblem == "" && state.FileAgrees():
 		first = fmt.Sprintf("`%s` already says this.", vcsconfig.Path)
 	case exists:
-		first = fmt.Sprintf("[Edit `%s`](%s/edit/%s/%[1]s), which is out of date, and paste in its text from below.", vcsconfig.Path, repo.WebURL, branch)
+		first = fmt.Sprintf("[Edit `%s`](%s/edit/%s/%[1]s) and replace its text with the one below.", vcsconfig.Path, repo.WebURL, branch)
 	case len(filled) > maxLink:
 		first = fmt.Sprintf("[Create `%s`](%s) and paste in its text from below.", vcsconfig.Path, create)
 	default:

@@ -60,6 +60,7 @@ func TestEveryWayToAnAnswer(t *testing.T) {
 		"old way":      {migrating().Tick("changed", "old-way"), "git", "gitflow", "hybrid", "develop", ""},
 		"both":         {migrating().Tick("changed", "both"), "git", "github-flow", "hybrid", "main", "In transition from GitFlow to GitHub Flow. New work follows GitHub Flow."},
 		"unseen move":  {gitflow().Tick("changed", "both", "workflow-gitlab-flow"), "git", "gitlab-flow", "user-selected", "develop", "In transition from GitFlow to GitLab Flow. New work follows GitLab Flow."},
+		"after drift":  {gitflow().Tick("confirm").Detect(dt.Result(workflow.GitHubFlow, 0.95)).Tick("changed", "workflow-github-flow"), "git", "github-flow", "user-selected", "main", "In transition from GitFlow to GitHub Flow. New work follows GitHub Flow."},
 		"company":      {gitflow().Tick("complex", "version-control", "company-git", "workflow-gitflow"), "git", "gitflow", "user-selected", "develop", "Git runs on a company server."},
 		"not company":  {gitflow().Tick("complex", "version-control", "company-git", "back", "hosted-git", "workflow-gitflow"), "git", "gitflow", "user-selected", "develop", ""},
 		"subversion":   {gitflow().Tick("complex", "version-control", "other-system", "system-svn"), "svn", "custom", "user-selected", "", ""},

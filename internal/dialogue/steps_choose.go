@@ -139,7 +139,10 @@ func (s State) migrationView(c screen) View {
 func (s State) transitionView(c screen) View {
 	v := View{Question: "**Which workflow are you moving to?**", Lines: []string{"It will be stored for new work, with a note that the move is under way."}}
 	var from workflow.Name
-	if r := s.proposal(c.Proposal).result(); proposes(r) {
+	if slices.Contains(c.Trail, Drift) { // History already shows the new way.
+		stored, _ := s.subject(c)
+		from = stored.Workflow
+	} else if r := s.proposal(c.Proposal).result(); proposes(r) {
 		from = r.Best()
 	}
 	for _, w := range workflow.Standard {
@@ -151,7 +154,7 @@ func (s State) transitionView(c screen) View {
 }
 
 func moving(from, to workflow.Name) string {
-	if from == "" || from == to {
+	if !slices.Contains(workflow.Standard, from) || from == to {
 		return fmt.Sprintf("In transition to %s. New work follows it.", to.Title())
 	}
 	return fmt.Sprintf("In transition from %s to %s. New work follows %[2]s.", from.Title(), to.Title())
