@@ -3,15 +3,18 @@ package terminal
 import (
 	"context"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/colorprofile"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/mdtext"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
@@ -75,7 +78,7 @@ func (c Console) recap(view dialogue.View, answer string) {
 func (c Console) say(paragraphs ...string) {
 	for _, paragraph := range paragraphs {
 		if paragraph != "" {
-			c.print("", styled(paragraph, bold, code))
+			c.print("", c.styled(paragraph))
 		}
 	}
 }
@@ -86,7 +89,7 @@ func (c Console) list(title string, items []string) {
 	}
 	c.print("", bold.Render(title))
 	for _, item := range items {
-		c.print("  • ", styled(item, bold, code))
+		c.print("  • ", c.styled(item))
 	}
 	c.print("", "")
 }
@@ -95,9 +98,19 @@ func (c Console) list(title string, items []string) {
 func (c Console) print(prefix, text string) {
 	indent := lipgloss.Width(prefix)
 	if c.Width > indent {
-		text = lipgloss.Wrap(text, c.Width-indent, "")
+		// The library also breaks at hyphens, which would cut a flag or a branch name in two.
+		const unbreakable = "\u2011"
+		text = strings.ReplaceAll(lipgloss.Wrap(strings.ReplaceAll(text, "-", unbreakable), c.Width-indent, ""), unbreakable, "-")
 	}
 	_, _ = lipgloss.Fprintln(c.Out, prefix+strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", indent)))
+}
+
+// styled sets code apart by its colour or, where there is none, by backticks.
+func (c Console) styled(markdown string) string {
+	if colorprofile.Detect(c.Out, os.Environ()) < colorprofile.ANSI {
+		return styled(markdown, bold, lipgloss.NewStyle().Transform(mdtext.Code))
+	}
+	return styled(markdown, bold, code)
 }
 
 func plain(markdown string) string { return styled(markdown, lipgloss.NewStyle(), lipgloss.NewStyle()) }

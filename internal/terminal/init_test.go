@@ -160,6 +160,17 @@ func TestForce(t *testing.T) {
 	assert.Equal(t, guidance.Block(stored), f.read("AGENTS.md"))
 }
 
+func TestWrappingKeepsFlagsWhole(t *testing.T) {
+	f := plainFolder(t)
+	f.Force = "none"
+	for width := 20; width < 50; width++ {
+		var out strings.Builder
+		require.NoError(t, terminal.Init(t.Context(), terminal.Console{Out: &out, Width: width}, f.Options))
+		assert.Contains(t, out.String(), "`vcs-config.yml`")
+		assert.Contains(t, out.String(), "`--agents`")
+	}
+}
+
 func TestSkipDetection(t *testing.T) {
 	f := gitflowClone(t)
 	f.SkipDetection = true
@@ -178,7 +189,7 @@ func TestSkippingDetectionStillNamesTheUsualBranches(t *testing.T) {
 		f.SkipDetection, f.Force = true, typed
 		shown, stored := f.run()
 		assert.Equal(t, want, stored.Conventions, typed)
-		assert.Equal(t, want.WorkBranch == "", strings.Contains(shown, "add work_branch: BRANCH"), shown)
+		assert.Equal(t, want.WorkBranch == "", strings.Contains(shown, "add `work_branch: BRANCH`"), shown)
 	}
 }
 
