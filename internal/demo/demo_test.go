@@ -155,22 +155,22 @@ func call(t require.TestingT, method, url string, header http.Header) (status in
 	return response.StatusCode, string(text)
 }
 
-func waitForPart(t *testing.T, url, id, want string) {
+func waitForBody(t *testing.T, url, want string) {
 	t.Helper()
 	assert.EventuallyWithT(t, func(t *assert.CollectT) {
 		_, body := call(t, "GET", url+"/parts", nil)
 		var parts map[string]string
 		require.NoError(t, json.Unmarshal([]byte(body), &parts))
-		assert.Contains(t, parts[id], want)
+		assert.Contains(t, parts["body"], want)
 	}, 30*time.Second, 20*time.Millisecond)
 }
 
 func TestEverySampleIsProposedAsItself(t *testing.T) {
 	t.Parallel()
 	for _, name := range workflow.Standard {
-		waitForPart(t, start(t, demo.Options{Sample: name}), "body", name.Title()+"</strong>")
+		waitForBody(t, start(t, demo.Options{Sample: name}), name.Title()+"</strong>")
 	}
-	waitForPart(t, start(t, demo.Options{Sample: workflow.Unclear}), "body", "workflow-github-flow")
+	waitForBody(t, start(t, demo.Options{Sample: workflow.Unclear}), "workflow-github-flow")
 }
 
 func TestACloneWithAConfigFileSaysWhyThereIsNoIssue(t *testing.T) {
@@ -181,7 +181,7 @@ func TestACloneWithAConfigFileSaysWhyThereIsNoIssue(t *testing.T) {
 	history.Commit("main", "dev-1", "Record the workflow")
 	clone := t.TempDir()
 	require.NoError(t, history.Write(clone))
-	waitForPart(t, start(t, demo.Options{Path: clone}), "body", "No issue is needed")
+	waitForBody(t, start(t, demo.Options{Path: clone}), "No issue is needed")
 }
 
 func TestAPlainCloneIsNotJudgedByWhatItLacks(t *testing.T) {
@@ -193,7 +193,7 @@ func TestAPlainCloneIsNotJudgedByWhatItLacks(t *testing.T) {
 	require.NoError(t, history.Write(clone))
 	require.NoError(t, os.RemoveAll(filepath.Join(clone, "pulls.json")))
 	require.NoError(t, os.WriteFile(filepath.Join(clone, "shallow"), []byte(oldest+"\n"), 0o644))
-	waitForPart(t, start(t, demo.Options{Path: clone}), "body", "This is a shallow clone")
+	waitForBody(t, start(t, demo.Options{Path: clone}), "This is a shallow clone")
 }
 
 func TestOtherSitesCannotDriveOrReadThePage(t *testing.T) {

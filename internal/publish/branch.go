@@ -85,7 +85,7 @@ func (p *publisher) inStyle(commit *github.Commit) bool {
 
 // compare reports whether we made tip and every other commit that it adds to base, and whether it lacks any of base.
 func (p *publisher) compare(ctx context.Context, base string, tip *github.Commit) (ours, behind bool, err error) {
-	if base == "" || !madeByUs(tip) {
+	if !madeByUs(tip) {
 		return false, false, nil
 	}
 	added, _, err := p.client.Repositories.CompareCommits(ctx, p.owner, p.name, base, tip.GetSHA(), nil)

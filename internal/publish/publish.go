@@ -119,7 +119,7 @@ func (p *publisher) update(ctx context.Context, pull *github.PullRequest, files 
 		if err != nil {
 			return "", err
 		}
-		switch ours, _, err := p.compare(ctx, oldBaseTip, tip); {
+		switch ours, _, err := p.compare(ctx, cmp.Or(oldBaseTip, p.baseTip), tip); {
 		case err != nil:
 			return "", err
 		case ours:

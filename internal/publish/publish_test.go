@@ -36,9 +36,9 @@ var (
 	githubFlow = vcsconfig.Config{Workflow: workflow.GitHubFlow, Conventions: vcsconfig.Conventions{WorkBranch: "main"}}
 )
 
-func withDetails(details string) vcsconfig.Config {
+func withDetails() vcsconfig.Config {
 	c := gitFlow
-	c.Details = details
+	c.Details = "Newer"
 	return c
 }
 
@@ -149,8 +149,8 @@ func TestOpensOnePullRequestByTheRepositorysConventions(t *testing.T) {
 	reconfirmed := gitFlow
 	reconfirmed.ConfirmedBy = "maintainer"
 	assert.Empty(t, w.publish(reconfirmed))
-	assert.NotEqual(t, url, w.publish(withDetails("Newer")))
-	assert.Equal(t, []string{w.repo.Git().Resolve("develop").ID}, w.repo.Git().Resolve(w.requireProposed(withDetails("Newer")).Head).Parents)
+	assert.NotEqual(t, url, w.publish(withDetails()))
+	assert.Equal(t, []string{w.repo.Git().Resolve("develop").ID}, w.repo.Git().Resolve(w.requireProposed(withDetails()).Head).Parents)
 
 	assert.Empty(t, w.publish(gitFlow))
 	assert.False(t, w.repo.PullRequests()[1].IsOpen(), "it proposed an answer that was taken back")
@@ -163,7 +163,7 @@ func TestRecoversFromAFailureAtEveryWrite(t *testing.T) {
 		writes []string
 	}{
 		{gitFlow, []string{"POST /repos/*/*/git/trees", "POST /repos/*/*/git/commits", "POST /repos/*/*/git/refs", "POST /repos/*/*/pulls"}},
-		{withDetails("Newer"), []string{"PATCH /repos/*/*/git/refs/heads/*/*"}},
+		{withDetails(), []string{"PATCH /repos/*/*/git/refs/heads/*/*"}},
 		{githubFlow, []string{"PATCH /repos/*/*/pulls/*", "POST /repos/*/*/git/refs", "POST /repos/*/*/pulls"}},
 	} {
 		for _, write := range test.writes {
@@ -186,7 +186,7 @@ func TestKeepsOtherPeoplesCommits(t *testing.T) {
 	w := newWorld(t, nil)
 	w.publish(gitFlow)
 	theirs := w.repo.Push("dev-1", branch, "Add ours", map[string]string{"AGENTS.md": "Ours\n" + guidance.Block(gitFlow)})
-	newer := withDetails("Newer")
+	newer := withDetails()
 	w.publish(newer)
 	w.requireProposed(newer)
 	tip := w.repo.Git().Resolve(branch)
@@ -201,7 +201,7 @@ func TestKeepsOtherPeoplesCommits(t *testing.T) {
 func TestAPushAtTheWorstMomentIsKept(t *testing.T) {
 	unsigned := gitFlow
 	unsigned.Conventions.SignOff = false
-	for name, next := range map[string]vcsconfig.Config{"details": withDetails("Newer"), "base": githubFlow, "style": unsigned} {
+	for name, next := range map[string]vcsconfig.Config{"details": withDetails(), "base": githubFlow, "style": unsigned} {
 		w := newWorld(t, nil)
 		w.publish(gitFlow)
 		var theirs string
