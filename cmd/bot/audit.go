@@ -26,7 +26,7 @@ type auditCommand struct {
 	Labels      string   `arg:"" optional:"" help:"A tab-separated file with the columns repo and label, and optionally also and work_branch."`
 	From        []string `default:"clones" enum:"clones,api,sandbox" placeholder:"SOURCE" help:"How to read the repositories: clones (the default), api (GitHub), or sandbox (the clones and their pulls.json, through the App's reader)."`
 	Clones      string   `type:"existingdir" placeholder:"DIR" help:"The folder that holds owner/name for each repository; by default that of the labels."`
-	Pack        string   `default:"default" placeholder:"NAME" help:"The pack in use, which must pass the gate: default, classic, or the path of a pack file."`
+	Pack        string   `env:"RULE_PACK" default:"default" placeholder:"NAME" help:"The pack in use, which must pass the gate: default, classic, or the path of a pack file."`
 	Gate        float64  `default:"80" placeholder:"PERCENT" help:"Fail when the pack in use is right on less than this (${default})."`
 	Fit         string   `placeholder:"FILE" help:"Fit a pack to the labels and to people's answers, and write it here. The gate then applies to its cross-validated score."`
 	Report      string   `placeholder:"FILE" help:"Write the report here instead of printing it."`

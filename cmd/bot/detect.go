@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -24,11 +25,12 @@ import (
 type detectCommand struct {
 	Repository string `arg:"" default:"." help:"A folder in a Git repository, or owner/name on GitHub."`
 	JSON       bool   `help:"Print the whole result as JSON."`
-	Pack       string `default:"default" placeholder:"NAME" help:"The rule pack: default, classic, or the path of a pack file."`
+	Pack       string `env:"RULE_PACK" default:"default" placeholder:"NAME" help:"The rule pack: default, classic, or the path of a pack file."`
 	historyFlags
 }
 
 func (c *detectCommand) Run(ctx context.Context) error {
+	debug.SetGCPercent(800) // what is read is bounded, and nearly all of it is kept until the end
 	pack, err := packfile.Load(c.Pack)
 	if err != nil {
 		return err

@@ -10,12 +10,15 @@ import (
 // It compares what was seen then with what is seen now, never with what a person answered,
 // so it does not argue with someone who overruled the detector on the same evidence.
 func Drifted(atConfirmation, now Result) bool {
-	if !telling(atConfirmation) || !telling(now) {
+	if !telling(atConfirmation) || !telling(now) || now.Fresh {
 		return false
 	}
 	if was, is := atConfirmation.Conventions.WorkBranch, now.Conventions.WorkBranch; was != is {
 		landed := now.Support["work_branch"]
 		return landed.Count >= 5 && 4*landed.Count >= 3*landed.Total || now.Migration != nil && now.Migration.To == now.Best()
+	}
+	if atConfirmation.Fresh {
+		return false // no workflow was seen then
 	}
 	// A release line wakes and sleeps between releases, so only a series of them, come or gone, is a change.
 	if atConfirmation.Best() == workflow.ReleaseBranches || now.Best() == workflow.ReleaseBranches {
@@ -31,7 +34,7 @@ func Drifted(atConfirmation, now Result) bool {
 // clearSwing is how much likelier a workflow must have become.
 const clearSwing = 0.85
 
-func telling(r Result) bool { return len(r.Candidates) > 0 && !r.Fresh && !r.Partial }
+func telling(r Result) bool { return len(r.Candidates) > 0 && !r.Partial }
 
 // likelihood is a workflow's part of all the confidence, which no penalty changes.
 func (r Result) likelihood(name workflow.Name) float64 {

@@ -98,6 +98,9 @@ func TestDriftNeedsTwoTellingDetections(t *testing.T) {
 	assert.True(t, detect.Drifted(single, now))
 	assert.False(t, detect.Drifted(detect.Result{}, now))
 	assert.False(t, detect.Drifted(fresh, now))
+	promoting("develop", true, "main")(history)
+	now = detect.Default().Detect(history.api(t))
+	assert.True(t, detect.Drifted(fresh, now), "the work branch has moved")
 	now.Partial = true
 	assert.False(t, detect.Drifted(single, now))
 }

@@ -106,10 +106,9 @@ func (l *layout) upkeep(line history.Line) float64 {
 		convincing = 2
 	}
 	strength := saturating(line.Own+2*line.Releases, convincing)
-	family := history.FamilyOf(line.Name)
-	kin := countIf(l.Lines, func(other history.Line) bool { return history.FamilyOf(other.Name) == family })
+	kin := countIf(l.Lines, func(other history.Line) bool { return other.Family == line.Family })
 	switch {
-	case family == history.FamilyOf(l.Work):
+	case line.Family == history.FamilyOf(l.Work):
 		strength = max(strength, 0.5) // work moves from one such branch to the next
 	case !line.Released && line.Releases == 0 && kin < 3 && len(l.Releases) > 0:
 		strength /= 4 // the number is more likely another product's, or that of a rewrite

@@ -58,6 +58,8 @@ func (l *layout) keptUp(p part) string {
 		return fmt.Sprintf("%s receives the work from %s (%s)%s", name, work, counted(p.Promotions, "recent merge"), idleFor(p.Side, "but"))
 	case p.Behind == 0:
 		return fmt.Sprintf("%s has all the work from %s", name, work)
+	case p.Behind > 100: // the readers stop counting somewhere beyond
+		return fmt.Sprintf("%s follows %s at a distance of over 100 commits%s", name, work, idleFor(p.Side, "but"))
 	default:
 		return fmt.Sprintf("%s follows %s at a distance of %s%s", name, work, counted(p.Behind, "commit"), idleFor(p.Side, "but"))
 	}
@@ -72,6 +74,9 @@ func productionBranch(l *layout) finding {
 		return absent
 	}
 	landed := l.landedOn(l.Work)
+	if landed.Count == 0 {
+		return found(l.production[0].strength, "%s", l.keptUp(l.production[0]))
+	}
 	return found(l.production[0].strength, "%s landed on %s, and %s", ofLast(landed.Count, landed.Total, "change"), code(l.Work), l.keptUp(l.production[0]))
 }
 
@@ -128,7 +133,7 @@ func branchPerVersion(l *layout) finding {
 		if !line.Series {
 			continue
 		}
-		family := history.FamilyOf(line.Name)
+		family := line.Family
 		families[family], freshness[family] = append(families[family], line.Name), max(freshness[family], alive(line.Idle, 120*day))
 		if value := freshness[family] * saturating(len(families[family])-1, 2); value > best.value {
 			best = found(value, "Release series have branches of their own: %s", codeList(families[family]))

@@ -152,8 +152,7 @@ func TestDefaultPackSeesThroughTheUsualTraps(t *testing.T) {
 	}
 }
 
-func assertReadingsFit(t *testing.T, s *snapshot.Snapshot, result detect.Result) {
-	t.Helper()
+func assertReadingsFit(t assert.TestingT, s *snapshot.Snapshot, result detect.Result) {
 	for name, reading := range result.Readings {
 		c := reading.Conventions
 		assert.NotEmpty(t, c.WorkBranch, name)

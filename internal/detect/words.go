@@ -20,7 +20,10 @@ func code(name string) string {
 // codeList is "`a`, `b` and `c`", or "`a`, `b`, `c` and 4 more".
 func codeList(names []string) string {
 	var shown []string
-	for _, name := range names[:min(3, len(names))] {
+	for i, name := range names {
+		if i == 3 && len(names) > 4 {
+			break
+		}
 		shown = append(shown, code(name))
 	}
 	if more := len(names) - len(shown); more > 0 {

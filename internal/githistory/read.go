@@ -19,7 +19,7 @@ import (
 const (
 	mainHistory   = 600 // of the default and the likely work branch
 	otherHistory  = 150
-	distanceLimit = 1000
+	distanceLimit = 600
 	maxFolders    = 150
 )
 
@@ -96,10 +96,14 @@ func (r *reader) noteDamage(err error) {
 }
 
 func (r *reader) readHistory(b *snapshot.Branch, limit int) {
-	count := 0
+	count, byPeople := 0, 0
 	for c := range r.graph.Log(b.Tip) {
 		r.Commits[c.ID] = c.Commit
-		if count++; count == limit {
+		if !c.Author.Automated() {
+			byPeople++
+		}
+		// Well past a year, more commits would only be about other times.
+		if count++; count == limit || byPeople >= limit/4 && b.CommittedAt.Sub(c.CommittedAt) > 5*snapshot.Window {
 			break
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"github.com/branchwise/branchwise/internal/detect/history"
 )
 
+const longestShape = 60
+
 var year = regexp.MustCompile(`^20\d\d\.`)
 
 // Shape is a release's tag with letters for its numbers: "vX.Y.Z".
@@ -32,7 +34,7 @@ func TagPattern(releases []history.Release) (string, Tally) {
 		tally.Add(Shape(release) == shape)
 	}
 	// Tags are few and deliberate, so three alike are enough.
-	if tally.Count < 3 || tally.Share() < 0.9 {
+	if tally.Count < 3 || tally.Share() < 0.9 || len(shape) > longestShape {
 		return "", Tally{}
 	}
 	return shape, tally

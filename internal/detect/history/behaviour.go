@@ -1,8 +1,8 @@
 package history
 
 import (
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
@@ -43,16 +43,22 @@ func roleByBehaviour(s *snapshot.Snapshot, b snapshot.Branch, onDefault map[stri
 func upstream(role Role) bool { return role == Integration || role == Staging || role == Mainline }
 
 // backports counts the commits that are later copies of commits on the default branch.
-func backports(s *snapshot.Snapshot, commits []snapshot.Commit, onDefault map[string]bool) int {
-	originals := map[string]snapshot.Commit{}
+func backports(s *snapshot.Snapshot, commits []snapshot.Commit, onDefault map[string]bool) (count int) {
+	type patch struct {
+		subject string
+		written int64
+	}
+	patchOf := func(commit snapshot.Commit) patch { return patch{Subject(commit.Message), commit.AuthoredAt.Unix()} }
+	landed := map[patch]time.Time{}
 	for id := range onDefault {
-		if original, ok := s.Commits[id]; ok {
-			originals[Subject(original.Message)] = original
+		if original, ok := s.Commits[id]; ok && original.CommittedAt.After(landed[patchOf(original)]) {
+			landed[patchOf(original)] = original.CommittedAt
 		}
 	}
-	return len(slices.DeleteFunc(slices.Clone(commits), func(commit snapshot.Commit) bool {
-		original, copied := originals[Subject(commit.Message)]
-		return !strings.Contains(commit.Message, "(cherry picked from commit ") &&
-			(!copied || !commit.CommittedAt.After(original.CommittedAt) || !commit.AuthoredAt.Equal(original.AuthoredAt))
-	}))
+	for _, commit := range commits {
+		if at, copied := landed[patchOf(commit)]; copied && commit.CommittedAt.After(at) || strings.Contains(commit.Message, "(cherry picked from commit ") {
+			count++
+		}
+	}
+	return count
 }

@@ -42,7 +42,7 @@ func longLived(s *snapshot.Snapshot) []*branch {
 			continue
 		}
 		if role != Topic || 2*targeted[b.Name] > len(s.Pulls) {
-			branches = append(branches, &branch{Branch: b, role: role, holds: ancestors(s, b.Tip)})
+			branches = append(branches, &branch{Branch: b, role: role})
 		}
 	}
 	slices.SortFunc(branches, func(a, b *branch) int {
@@ -51,6 +51,12 @@ func longLived(s *snapshot.Snapshot) []*branch {
 		}
 		return strings.Compare(a.Name, b.Name)
 	})
+	for _, b := range branches {
+		// There can be hundreds of versioned branches, and nothing asks what they hold.
+		if b.role != Versioned || b.Name == s.DefaultBranch {
+			b.holds = ancestors(s, b.Tip)
+		}
+	}
 	for _, b := range branches {
 		b.traceSpine(s, branches)
 		latest := b.spine[:min(30, len(b.spine))]

@@ -17,6 +17,8 @@ type Release struct {
 	Version string
 	// Suffix marks a pre-release or a build: "-rc.1".
 	Suffix string
+
+	numbers []int
 }
 
 var versionTag = regexp.MustCompile(`^(.*?)(\d+(?:\.\d+)+)(.*)$`)
@@ -25,7 +27,7 @@ func releases(tags []snapshot.Tag) []Release {
 	var found []Release
 	for _, tag := range tags {
 		if m := versionTag.FindStringSubmatch(tag.Name); m != nil {
-			found = append(found, Release{Tag: tag, Prefix: m[1], Version: m[2], Suffix: m[3]})
+			found = append(found, Release{Tag: tag, Prefix: m[1], Version: m[2], Suffix: m[3], numbers: versionIn(m[2])})
 		}
 	}
 	slices.SortFunc(found, func(a, b Release) int {

@@ -34,6 +34,8 @@ type Line struct {
 	Idle time.Duration
 	// Series means that the name covers a series of releases, as 2.x does and 2.1.4 does not.
 	Series bool
+	// Family is its name without the numbers, which the lines of one project share.
+	Family string
 	// Released means that its number is that of some release, or that it has no number.
 	Released bool
 	// Own counts its commits of the last year that were not made on the work branch.
@@ -107,7 +109,7 @@ func (h *History) describeSide(b, work *branch) Side {
 func (h *History) describeLine(b, work *branch) Line {
 	version := versionIn(b.Name)
 	const dateLike = 10000
-	line := Line{Name: b.Name, Idle: h.Age(b.CommittedAt), Series: len(version) < 3 && slices.Max(append(version, 0)) < dateLike, Contained: h.contains(work, b)}
+	line := Line{Name: b.Name, Idle: h.Age(b.CommittedAt), Series: len(version) < 3 && slices.Max(append(version, 0)) < dateLike, Family: FamilyOf(b.Name), Contained: h.contains(work, b)}
 	own, ahead := map[string]bool{}, math.MaxInt
 	if d := b.Distance; work.Name == h.Snapshot.DefaultBranch && d != nil && !d.AtLeast {
 		ahead = d.Ahead
@@ -128,7 +130,7 @@ func (h *History) describeLine(b, work *branch) Line {
 		if own[release.Commit] {
 			line.Releases++
 		}
-		if tagged := versionIn(release.Version); len(version) <= len(tagged) && slices.Equal(version, tagged[:len(version)]) {
+		if tagged := release.numbers; len(version) <= len(tagged) && slices.Equal(version, tagged[:len(version)]) {
 			line.Released = true
 		}
 	}

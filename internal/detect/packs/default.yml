@@ -14,29 +14,29 @@ workflows:
   gitflow:
     base: 0.14
     weights:
-      long_topics: 1.14
-      production_branch: 5.09
-      tagged_production: 0.83
+      long_topics: 1.13
+      production_branch: 5.11
+      tagged_production: 0.82
   github-flow:
-    base: 0.59
+    base: 0.58
     weights:
-      pull_requests: 5.48
-      rebased_commits: 4.38
-      single_branch: 1.85
+      pull_requests: 5.47
+      rebased_commits: 4.35
+      single_branch: 1.88
   gitlab-flow:
     base: -0.97
     weights:
       deployment_branch: 5.72
       production_branch: 2.35
-      staging_branches: 5.07
+      staging_branches: 5.08
   release-branches:
-    base: 0.2
+    base: 0.19
     weights:
-      branch_per_version: 2.06
-      maintained_versions: 3.02
+      branch_per_version: 2.07
+      maintained_versions: 3.03
   trunk-based:
-    base: 0.04
+    base: 0.07
     weights:
-      direct_pushes: 4.78
-      reviewed_elsewhere: 2.73
-      single_branch: 3.27
+      direct_pushes: 4.83
+      reviewed_elsewhere: 2.76
+      single_branch: 3.23
