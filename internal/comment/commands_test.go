@@ -100,3 +100,8 @@ func FuzzCommands(f *testing.F) {
 		}
 	})
 }
+
+func TestDeepNestingIsCutAndHidesNoCommand(t *testing.T) {
+	body := "/redetect\n\n" + strings.Repeat("- ", 30_000) + "/workflow trunk\n\n/workflow"
+	require.Equal(t, []dialogue.Command{{Verb: dialogue.Redetect}, {Verb: dialogue.ShowMenu}}, comment.Commands(body))
+}

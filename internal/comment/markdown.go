@@ -19,6 +19,20 @@ var markdown = parser.NewParser(
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func parse(body string) (document ast.Node, source string) {
-	source = lineEndings.Replace(strings.TrimPrefix(body, "\ufeff"))
+	source = flattened(lineEndings.Replace(strings.TrimPrefix(body, "\ufeff")))
 	return markdown.Parse(text.NewReader([]byte(source))), source
+}
+
+// maxMarkers is how many characters of list and quote markers a line may start with.
+const maxMarkers = 100
+
+// flattened cuts deeper nesting, which holds no command and takes quadratic time to parse.
+func flattened(source string) string {
+	var flat strings.Builder
+	for line := range strings.Lines(source) {
+		words := strings.TrimLeft(line, "-*+>0123456789.) \t")
+		flat.WriteString(line[:min(len(line)-len(words), maxMarkers)])
+		flat.WriteString(words)
+	}
+	return flat.String()
 }

@@ -26,6 +26,9 @@ func (s State) Apply(event Event) (State, Outcome) {
 		outcome.Answer = s.chose(stamp, e.Screen, e.Options)
 	case Commanded:
 		outcome = s.commanded(stamp, e.Command, e.Branches)
+		if outcome.Reply != "" && s.Config != nil && !s.Started() {
+			s.show(screen{Step: Done}) // the reply needs an issue to go in
+		}
 	case FileRead:
 		outcome.Answer = s.fileRead(stamp, e.Config)
 	case Closed:

@@ -16,8 +16,10 @@ func (s *State) fileRead(stamp Stamp, config vcsconfig.Config) *Answer {
 	if config = normal(config); edition(config) == s.File {
 		return nil
 	}
+	// Going back to an edition that the file once held is a revert, and so a new answer.
+	s.Given = without(s.Given, func(given string) bool { return given == s.File })
 	s.File = edition(config)
-	if slices.Contains(s.Given, s.File) {
+	if slices.Contains(s.Given, s.File) && !s.Answer.FromFile {
 		return nil // as old as the answer that it repeats, which has been weighed already
 	}
 	unanswered, at := s.Config == nil, moment{At: stamp.At}

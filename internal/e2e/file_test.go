@@ -83,3 +83,31 @@ func TestAFileThatBreaksLaterIsInTheReport(t *testing.T) {
 	require.Contains(t, w.report()["acme/widgets"].Reason, "line 2")
 	require.Equal(t, workflow.GitFlow, w.config(repo).Workflow)
 }
+
+func TestAMistakeGetsItsReplyWhereTheFileIsTheAnswer(t *testing.T) {
+	w := newWorld(t)
+	repo := w.addRepo("acme/widgets", workflow.GitFlow)
+	repo.Push(maintainer, "main", "Describe", map[string]string{vcsconfig.Path: "vcs_config:\n  workflow: gitflow\n"})
+	w.Install("acme", repo)
+	w.settle()
+	notes := repo.OpenIssue(maintainer, "Notes", "")
+	notes.Comment(maintainer, "/workflow set work_branch devel")
+	w.settle()
+	require.Len(t, w.Requests().Matching("POST /repos/*/*/issues/*/comments"), 1)
+}
+
+func TestRevertingTheFileRevertsTheAnswer(t *testing.T) {
+	i := newInstalled(t)
+	i.tick("confirm")
+	original := string(i.config(i.repo).YAML())
+	push := func(content string) {
+		i.Advance(time.Minute)
+		i.repo.Push(maintainer, "main", "Change the workflow", map[string]string{vcsconfig.Path: content})
+		i.restart()
+	}
+	push(original)
+	push("vcs_config:\n  workflow: trunk-based\n")
+	require.Equal(t, workflow.TrunkBased, i.answer())
+	push(original)
+	require.Equal(t, workflow.GitFlow, i.answer())
+}
