@@ -7,8 +7,8 @@ import (
 	"errors"
 	"os"
 
-	"github.com/branchwise/branchwise/internal/check"
-	"github.com/branchwise/branchwise/internal/checkout"
+	"github.com/branchwise/branchwise/internal/agents/check"
+	"github.com/branchwise/branchwise/internal/agents/checkout"
 )
 
 type checkCommand struct {

@@ -9,8 +9,8 @@ import (
 	shell "github.com/posener/complete"
 	"github.com/willabides/kongplete"
 
-	"github.com/branchwise/branchwise/internal/checkout"
-	"github.com/branchwise/branchwise/internal/guidance"
+	"github.com/branchwise/branchwise/internal/agents/checkout"
+	"github.com/branchwise/branchwise/internal/agents/guidance"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/branchwise/branchwise/api"
-	"github.com/branchwise/branchwise/internal/checkout"
-	"github.com/branchwise/branchwise/internal/configapi"
-	"github.com/branchwise/branchwise/internal/guidance"
+	"github.com/branchwise/branchwise/internal/agents/checkout"
+	"github.com/branchwise/branchwise/internal/agents/guidance"
+	"github.com/branchwise/branchwise/internal/server/configapi"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 

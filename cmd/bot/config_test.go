@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/branchwise/branchwise/internal/configapi"
 	"github.com/branchwise/branchwise/internal/sandbox"
 	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
+	"github.com/branchwise/branchwise/internal/server/configapi"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )

@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/branchwise/branchwise/db"
-	"github.com/branchwise/branchwise/internal/queue"
+	"github.com/branchwise/branchwise/internal/server/queue"
 )
 
 type databaseCommand struct {

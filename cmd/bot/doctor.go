@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/branchwise/branchwise/internal/doctor"
+	"github.com/branchwise/branchwise/internal/operator/doctor"
 )
 
 type doctorCommand struct {

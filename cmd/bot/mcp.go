@@ -6,7 +6,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/branchwise/branchwise/internal/mcpserver"
+	"github.com/branchwise/branchwise/internal/agents/mcpserver"
 )
 
 type mcpCommand struct {

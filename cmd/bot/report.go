@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/branchwise/branchwise/db"
-	"github.com/branchwise/branchwise/internal/report"
+	"github.com/branchwise/branchwise/internal/operator/report"
 )
 
 type reportCommand struct {

@@ -14,10 +14,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/branchwise/branchwise/internal/detect/packfile"
-	"github.com/branchwise/branchwise/internal/ghapp"
-	"github.com/branchwise/branchwise/internal/rollout"
+	"github.com/branchwise/branchwise/internal/operator/setup"
 	"github.com/branchwise/branchwise/internal/server"
-	"github.com/branchwise/branchwise/internal/setup"
+	"github.com/branchwise/branchwise/internal/server/ghapp"
+	"github.com/branchwise/branchwise/internal/server/rollout"
 )
 
 type serveCommand struct {

@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/branchwise/branchwise/internal/browsertest"
 	dt "github.com/branchwise/branchwise/internal/dialogue/dialoguetest"
+	"github.com/branchwise/branchwise/internal/sandbox/browsertest"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 

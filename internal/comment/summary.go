@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/branchwise/branchwise/internal/agents/guidance"
 	"github.com/branchwise/branchwise/internal/dialogue"
-	"github.com/branchwise/branchwise/internal/guidance"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 

@@ -16,16 +16,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/branchwise/branchwise/internal/ghapp"
 	"github.com/branchwise/branchwise/internal/githistory"
 	"github.com/branchwise/branchwise/internal/lazy"
 	"github.com/branchwise/branchwise/internal/sandbox"
 	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
 	"github.com/branchwise/branchwise/internal/sandbox/sample"
 	"github.com/branchwise/branchwise/internal/server"
+	"github.com/branchwise/branchwise/internal/server/ghapp"
+	"github.com/branchwise/branchwise/internal/server/worker"
 	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/webhook"
-	"github.com/branchwise/branchwise/internal/worker"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 

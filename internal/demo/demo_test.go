@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/branchwise/branchwise/internal/browsertest"
 	"github.com/branchwise/branchwise/internal/demo"
+	"github.com/branchwise/branchwise/internal/sandbox/browsertest"
 	"github.com/branchwise/branchwise/internal/sandbox/sample"
 	"github.com/branchwise/branchwise/internal/workflow"
 )

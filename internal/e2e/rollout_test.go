@@ -9,10 +9,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/branchwise/branchwise/internal/rollout"
 	"github.com/branchwise/branchwise/internal/sandbox"
 	"github.com/branchwise/branchwise/internal/sandbox/sample"
 	"github.com/branchwise/branchwise/internal/server"
+	"github.com/branchwise/branchwise/internal/server/rollout"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 

@@ -24,18 +24,18 @@ import (
 
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/db/dbtest"
-	"github.com/branchwise/branchwise/internal/ghapp"
 	"github.com/branchwise/branchwise/internal/ghhistory"
-	"github.com/branchwise/branchwise/internal/queue"
-	"github.com/branchwise/branchwise/internal/report"
+	"github.com/branchwise/branchwise/internal/operator/report"
 	"github.com/branchwise/branchwise/internal/sandbox"
 	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
 	"github.com/branchwise/branchwise/internal/sandbox/sample"
 	"github.com/branchwise/branchwise/internal/server"
+	"github.com/branchwise/branchwise/internal/server/ghapp"
+	"github.com/branchwise/branchwise/internal/server/queue"
+	"github.com/branchwise/branchwise/internal/server/worker"
 	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/webhook"
-	"github.com/branchwise/branchwise/internal/worker"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 

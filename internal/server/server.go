@@ -11,17 +11,17 @@ import (
 	"time"
 
 	"github.com/branchwise/branchwise/db"
-	"github.com/branchwise/branchwise/internal/configapi"
 	"github.com/branchwise/branchwise/internal/detect"
-	"github.com/branchwise/branchwise/internal/ghapp"
 	"github.com/branchwise/branchwise/internal/ghhistory"
 	"github.com/branchwise/branchwise/internal/ghhost"
-	"github.com/branchwise/branchwise/internal/metrics"
-	"github.com/branchwise/branchwise/internal/pacing"
-	"github.com/branchwise/branchwise/internal/queue"
-	"github.com/branchwise/branchwise/internal/rollout"
+	"github.com/branchwise/branchwise/internal/server/configapi"
+	"github.com/branchwise/branchwise/internal/server/ghapp"
+	"github.com/branchwise/branchwise/internal/server/metrics"
+	"github.com/branchwise/branchwise/internal/server/pacing"
+	"github.com/branchwise/branchwise/internal/server/queue"
+	"github.com/branchwise/branchwise/internal/server/rollout"
+	"github.com/branchwise/branchwise/internal/server/worker"
 	"github.com/branchwise/branchwise/internal/webhook"
-	"github.com/branchwise/branchwise/internal/worker"
 )
 
 // Options configure a server. Those after DatabaseURL have defaults.

@@ -3,7 +3,7 @@ package terminal
 import (
 	"cmp"
 
-	"github.com/branchwise/branchwise/internal/checkout"
+	"github.com/branchwise/branchwise/internal/agents/checkout"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 

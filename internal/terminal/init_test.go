@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/branchwise/branchwise/internal/agents/guidance"
 	"github.com/branchwise/branchwise/internal/dialogue"
-	"github.com/branchwise/branchwise/internal/guidance"
 	"github.com/branchwise/branchwise/internal/sandbox/sample"
 	"github.com/branchwise/branchwise/internal/terminal"
 	"github.com/branchwise/branchwise/internal/vcsconfig"

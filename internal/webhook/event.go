@@ -10,7 +10,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"github.com/branchwise/branchwise/internal/comment"
-	"github.com/branchwise/branchwise/internal/job"
+	"github.com/branchwise/branchwise/internal/server/job"
 )
 
 // Work is what a delivery calls for. Job is nil when it calls for nothing.

@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/branchwise/branchwise/internal/comment"
-	"github.com/branchwise/branchwise/internal/job"
+	"github.com/branchwise/branchwise/internal/server/job"
 )
 
 const (

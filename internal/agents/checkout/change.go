@@ -1,0 +1,126 @@
+package checkout
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/go-git/go-git/v5"
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/branchwise/branchwise/internal/agents/check"
+	"github.com/branchwise/branchwise/internal/githistory"
+	"github.com/branchwise/branchwise/internal/mdtext"
+	"github.com/branchwise/branchwise/internal/snapshot"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+)
+
+const maxCommits = 250
+
+// Complete adds to what is known of a change what the repository can tell. With no
+// head it is the current branch; with no tip, the commit that the head points to.
+func (c *Checkout) Complete(config vcsconfig.Config, change check.Change, tip string) (check.Change, error) {
+	if tip == "" && change.Head == "HEAD" {
+		change.Head = ""
+	}
+	for _, branch := range []*string{&change.Head, &change.Base} {
+		if *branch = strings.TrimSpace(*branch); tip == "" && *branch != "" {
+			if err := vcsconfig.CheckBranchName(*branch); err != nil {
+				return change, err
+			}
+			*branch = c.shortName(*branch)
+		}
+	}
+	if c.dir == nil {
+		change.Gaps = append(change.Gaps, "Commits were not checked: this folder is not in a Git repository.")
+		return change, nil
+	}
+	repository, err := githistory.Open(c.path)
+	if err != nil {
+		return change, err
+	}
+	if change.Head == "" {
+		if change.Head, tip, err = head(repository); err != nil {
+			return change, err
+		}
+	}
+	if change.Number == 0 && change.Base == change.Head { // A push, and no pull request.
+		change.Base = ""
+	}
+	if work := config.Base(); work != "" && c.refs.Branches[work] == "" && len(c.dir.Shallow()) == 0 {
+		change.Gaps = append(change.Gaps, "The work branch "+mdtext.Code(work)+" is not in this clone: run `git fetch`, or correct `work_branch` in the config.")
+	}
+	for _, branch := range c.dir.Config().Section("branch").Subsections {
+		if branch.Name == change.Head {
+			change.Base = cmp.Or(change.Base, branch.Option("gh-merge-base"))
+		}
+	}
+	change.Remote = c.refs.Remote
+	if tip = cmp.Or(tip, localTip(repository, change.Head), c.refs.Branches[change.Head]); tip == "" {
+		change.Gaps = append(change.Gaps, "Commits were not checked: there are none on a branch of that name.")
+		return change, nil
+	}
+	c.addCommits(config, &change, tip)
+	return change, nil
+}
+
+// shortName takes origin/main and refs/heads/main for main.
+func (c *Checkout) shortName(branch string) string {
+	if c.refs.Branches[branch] != "" {
+		return branch
+	}
+	for _, prefix := range []string{"refs/heads/", "refs/remotes/", cmp.Or(c.refs.Remote, "origin") + "/", "origin/"} {
+		branch = strings.TrimPrefix(branch, prefix)
+	}
+	return branch
+}
+
+func (c *Checkout) addCommits(config vcsconfig.Config, change *check.Change, tip string) {
+	shared := append(config.Conventions.Branches(), change.Base)
+	for branch := range c.refs.Branches {
+		// Without a remote, the head itself is among these.
+		if branch != change.Head && snapshot.KindOf(branch).LongLived() {
+			shared = append(shared, branch)
+		}
+	}
+	if snapshot.KindOf(change.Head).LongLived() {
+		shared = append(shared, change.Head)
+	}
+	walk := walker{graph: c.dir.Graph(nil), shallow: c.dir.Shallow()}
+	var tips []string
+	for _, branch := range shared {
+		if id := c.refs.Branches[branch]; id != "" {
+			tips = append(tips, id)
+		}
+	}
+	commits, gap := walk.ahead(tip, tips, maxCommits)
+	if gap != "" {
+		change.Gaps = append(change.Gaps, "Commits were not checked: "+gap+".")
+		return
+	}
+	change.Commits = commits
+
+	work, production := c.refs.Branches[config.Base()], c.refs.Branches[config.Conventions.ProductionBranch]
+	if work != "" && production != "" && work != production && walk.borrows(tip, len(commits), production, work) {
+		change.StartedFrom = config.Conventions.ProductionBranch
+	}
+}
+
+// head returns the branch that is checked out, empty if HEAD is detached, and its commit, empty if it has none.
+func head(repository *git.Repository) (branch, tip string, err error) {
+	head, err := repository.Reference(plumbing.HEAD, false)
+	if err != nil {
+		return "", "", err
+	}
+	if head.Type() == plumbing.HashReference {
+		return "", head.Hash().String(), nil
+	}
+	branch = strings.TrimPrefix(head.Target().String(), "refs/heads/")
+	return branch, localTip(repository, branch), nil
+}
+
+func localTip(repository *git.Repository, branch string) string {
+	if ref, err := repository.Reference(plumbing.NewBranchReferenceName(branch), true); err == nil {
+		return ref.Hash().String()
+	}
+	return ""
+}

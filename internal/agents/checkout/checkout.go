@@ -1,0 +1,63 @@
+// Package checkout reads, from a local project, the config that applies to it and the change under way.
+package checkout
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/branchwise/branchwise/internal/agents/guidance"
+	"github.com/branchwise/branchwise/internal/githistory/gitdir"
+	"github.com/branchwise/branchwise/internal/lazy"
+)
+
+// Checkout is a folder, which may or may not be in a Git repository, at one moment.
+type Checkout struct {
+	path string
+
+	// These are unset without Git.
+	dir  *gitdir.Dir
+	refs gitdir.Refs
+}
+
+// Open opens the project that holds path.
+func Open(path string) (*Checkout, error) {
+	c := &Checkout{path: path}
+	var err error
+	if c.dir, err = gitdir.Open(path); errors.Is(err, gitdir.ErrNotARepository) {
+		return c, nil
+	} else if err != nil {
+		return nil, err
+	}
+	c.refs, err = c.dir.Refs()
+	return c, err
+}
+
+// Branches are those that the team shares, with their commits.
+func (c *Checkout) Branches() map[string]string { return c.refs.Branches }
+
+// Remotes are the project's own remote and the one to push to, where there are any.
+func (c *Checkout) Remotes() guidance.Remotes {
+	if c.dir == nil {
+		return guidance.Remotes{}
+	}
+	remotes := c.dir.Config().Section("remote")
+	push := c.refs.Remote
+	if remotes.HasSubsection("origin") {
+		push = "origin"
+	}
+	return guidance.Remotes{Fetch: c.refs.Remote, Push: cmp.Or(remotes.Option("pushDefault"), push)}
+}
+
+var ownerAndName = lazy.Regexp(`^(?:\w+://[^/]+/|[^/:]+:/?)([\w.-]+/[\w.-]+?)(\.git)?/?$`)
+
+// hostedName is the owner/name in the remote's address.
+func (c *Checkout) hostedName() string {
+	if c.dir != nil {
+		for _, remote := range c.dir.Config().Section("remote").Subsections {
+			if found := ownerAndName().FindStringSubmatch(remote.Option("url")); found != nil && remote.Name == cmp.Or(c.refs.Remote, "origin") {
+				return found[1]
+			}
+		}
+	}
+	return ""
+}

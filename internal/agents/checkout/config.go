@@ -1,0 +1,141 @@
+package checkout
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/branchwise/branchwise/internal/githistory"
+	"github.com/branchwise/branchwise/internal/server/configapi"
+	"github.com/branchwise/branchwise/internal/snapshot"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+// ErrNoConfig means that nobody has confirmed a workflow.
+var ErrNoConfig = errors.New("no workflow has been confirmed here: run `bot init`, or name your Branchwise server with --server")
+
+// Server is a Branchwise server to ask. The zero value is none.
+type Server struct {
+	URL, Token string
+	Repository string // owner/name, for a folder with no remote to tell it
+}
+
+// Config finds the confirmed config. A server is asked first, because it has the newer of its record and the file.
+func (c *Checkout) Config(ctx context.Context, server Server) (vcsconfig.Config, error) {
+	missing := ErrNoConfig
+	if server.URL != "" {
+		config, err := c.served(ctx, server)
+		if !errors.Is(err, configapi.ErrNotFound) {
+			return config, err
+		}
+		missing = noConfig{err}
+	}
+	config, err := vcsconfig.Load(c.path)
+	if errors.Is(err, fs.ErrNotExist) && c.dir != nil {
+		config, err = c.committed()
+	} else if errors.Is(err, fs.ErrNotExist) {
+		config, err = c.above()
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return config, missing
+	}
+	return c.WithUsualBranches(config), err
+}
+
+type noConfig struct{ error }
+
+func (noConfig) Is(target error) bool { return target == ErrNoConfig }
+
+// WithUsualBranches names the branches that a config with no work branch takes for granted.
+func (c *Checkout) WithUsualBranches(config vcsconfig.Config) vcsconfig.Config {
+	if config.Type != vcsconfig.Git || config.Base() != "" {
+		return config
+	}
+	// Where there are two, such as main and master, it would be a guess.
+	only := func(names ...string) string {
+		if names = slices.DeleteFunc(names, func(name string) bool { return c.refs.Branches[name] == "" }); len(names) == 1 {
+			return names[0]
+		}
+		return ""
+	}
+	conventions, mainline, integration := &config.Conventions, only("main", "master", "trunk"), []string{"develop", "development", "dev"}
+	switch config.Workflow {
+	case workflow.GitFlow:
+		conventions.WorkBranch = only(integration...)
+		conventions.ProductionBranch = cmp.Or(conventions.ProductionBranch, mainline)
+	case workflow.GitLabFlow: // Beside a develop, main may be the start or the end of the line.
+		if conventions.ProductionBranch != mainline && !slices.Contains(conventions.Environments, mainline) {
+			integration = append(integration, mainline)
+		}
+		conventions.WorkBranch = only(integration...)
+	case workflow.GitHubFlow, workflow.TrunkBased, workflow.ReleaseBranches:
+		conventions.WorkBranch = mainline
+		if !c.refs.DefaultGuessed && len(c.refs.Branches) > 1 {
+			conventions.WorkBranch = c.refs.Default
+		}
+	}
+	return config
+}
+
+func (c *Checkout) served(ctx context.Context, server Server) (vcsconfig.Config, error) {
+	repository := cmp.Or(c.hostedName(), server.Repository)
+	if repository == "" {
+		return vcsconfig.Config{}, errors.New("this folder has no GitHub remote, so the server cannot be asked: set GITHUB_REPOSITORY to owner/name")
+	}
+	return configapi.Fetch(ctx, server.URL, server.Token, repository)
+}
+
+// committed reads the file from a shared branch. A branch that was cut before the file was
+// added lacks it, as does production until the next release: just where a wrong base happens.
+func (c *Checkout) committed() (vcsconfig.Config, error) {
+	repository, err := githistory.Open(c.path)
+	if err != nil {
+		return vcsconfig.Config{}, err
+	}
+	for _, branch := range slices.Concat([]string{c.refs.Default}, snapshot.WellKnownBranches()) {
+		tip := c.refs.Branches[branch]
+		if tip == "" {
+			continue
+		}
+		commit, err := repository.CommitObject(plumbing.NewHash(tip))
+		if err != nil {
+			continue
+		}
+		file, err := commit.File(vcsconfig.Path)
+		if err != nil { // It is absent, or a partial clone has not fetched it.
+			continue
+		}
+		content, err := file.Contents()
+		if err != nil {
+			return vcsconfig.Config{}, err
+		}
+		config, err := vcsconfig.Parse([]byte(content))
+		if err != nil {
+			return config, fmt.Errorf("%s on %s: %w", vcsconfig.Path, vcsconfig.OneLine(branch, 100), err)
+		}
+		return config, nil
+	}
+	return vcsconfig.Config{}, fs.ErrNotExist
+}
+
+// above looks in the parent folders, for a project with nothing to mark its top.
+func (c *Checkout) above() (vcsconfig.Config, error) {
+	dir, system, err := vcsconfig.Root(c.path)
+	if err != nil {
+		return vcsconfig.Config{}, err
+	}
+	for system == vcsconfig.NoSystem && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+		if config, err := vcsconfig.Load(dir); !errors.Is(err, fs.ErrNotExist) {
+			return config, err
+		}
+	}
+	return vcsconfig.Config{}, fs.ErrNotExist
+}

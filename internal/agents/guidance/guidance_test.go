@@ -1,0 +1,137 @@
+package guidance_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/yuin/goldmark"
+	"pgregory.net/rapid"
+
+	"github.com/branchwise/branchwise/internal/agents/guidance"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden file")
+
+var gitFlow = vcsconfig.Config{Workflow: workflow.GitFlow, Conventions: vcsconfig.Conventions{
+	WorkBranch: "develop", DefaultBranch: "main", ProductionBranch: "main", BranchPrefixes: []string{"feature/", "bugfix/"},
+	MergeMethod: "squash", CommitStyle: "conventional", SignOff: true, TagPattern: "vX.Y.Z",
+}}
+
+var maintained = vcsconfig.Config{Workflow: workflow.ReleaseBranches, Conventions: vcsconfig.Conventions{
+	WorkBranch: "main", ReleaseBranches: []string{"2.x", "1.x"}, TicketPattern: `PROJ-\d+`,
+}}
+
+func TestBlocks(t *testing.T) {
+	var all strings.Builder
+	for _, c := range []vcsconfig.Config{
+		gitFlow, maintained,
+		{Workflow: workflow.GitHubFlow},
+		{Workflow: workflow.TrunkBased, Conventions: vcsconfig.Conventions{WorkBranch: "main"}},
+		{Workflow: workflow.GitLabFlow, Conventions: vcsconfig.Conventions{WorkBranch: "main", Environments: []string{"staging", "production"}}},
+		{Workflow: workflow.Custom, Details: "One branch for each customer.\nAsk first."},
+		{Type: vcsconfig.Subversion},
+		{Type: vcsconfig.CustomSystem, Details: "Zip files on a shared drive"},
+		{Type: vcsconfig.NoSystem},
+	} {
+		for _, role := range guidance.Roles {
+			fmt.Fprintf(&all, "# For the %s\n%s\n", role, guidance.ForRole(c, role))
+		}
+	}
+	const golden = "testdata/blocks.md"
+	if *update {
+		require.NoError(t, os.WriteFile(golden, []byte(all.String()), 0o644))
+	}
+	want, err := os.ReadFile(golden)
+	require.NoError(t, err)
+	assert.Equal(t, string(want), all.String())
+}
+
+func TestNoGitWordsWithoutVersionControl(t *testing.T) {
+	for _, role := range guidance.Roles {
+		assert.NotRegexp(t, `(?i)git|branch|commit|merge|pull request`, guidance.ForRole(vcsconfig.Config{Type: vcsconfig.NoSystem}, role))
+	}
+}
+
+func TestOutsideTextStaysInsideItsCodeSpan(t *testing.T) {
+	pieces := []string{"`", "``", "\n", "\r", " ", guidance.EndMarker, guidance.StartMarker, "-->", "<b>", "::error::", "##[error]", "\x1b", "\u202e", "@octocat", "'", "$(x)", "-", "a"}
+	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5), func(parts []string) string { return strings.Join(parts, "") })
+	rapid.Check(t, func(t *rapid.T) {
+		c := gitFlow
+		c.Details, c.DetectionEvidence = text.Draw(t, "details"), []string{"a title"}
+		c.Conventions.WorkBranch, c.Conventions.TicketPattern, c.Conventions.TagPattern = text.Draw(t, "work"), text.Draw(t, "ticket"), text.Draw(t, "tag")
+		block := guidance.Block(c)
+		require.Equal(t, 1, strings.Count(block, guidance.StartMarker))
+		require.Equal(t, 1, strings.Count(block, guidance.EndMarker))
+		require.LessOrEqual(t, strings.Count(block, "\n"), 14)
+		require.NotRegexp(t, `(?m)^\s*::|##\[|[\x1b\r\x{202e}]|a title`, block)
+		var html strings.Builder
+		require.NoError(t, goldmark.Convert([]byte(block), &html))
+		require.Equal(t, 2, strings.Count(html.String(), "raw HTML omitted"))
+		for after := range strings.SplitSeq(html.String(), "</code>") {
+			prose, _, _ := strings.Cut(after, "<code>")
+			require.NotContains(t, prose, "@")
+		}
+	})
+}
+
+func TestPlanChange(t *testing.T) {
+	plan, err := guidance.PlanChange(gitFlow, guidance.Request{Kind: guidance.Feature, Description: "Add CSV export."}, guidance.Remotes{Fetch: "upstream", Push: "origin"})
+	require.NoError(t, err)
+	assert.Equal(t, []string{
+		"git fetch upstream",
+		"git switch --no-track -c feature/add-csv-export upstream/develop",
+		"git commit --signoff -m 'feat: add CSV export'",
+		"git push -u origin feature/add-csv-export",
+		"gh pr create --base develop --fill",
+	}, plan.Commands)
+
+	for _, test := range []struct {
+		config  vcsconfig.Config
+		request guidance.Request
+		want    [3]string
+	}{
+		{gitFlow, guidance.Request{Kind: guidance.Fix, Description: "fix: stop the crash"}, [3]string{"bugfix/stop-the-crash", "develop", "fix: stop the crash"}},
+		{gitFlow, guidance.Request{Kind: guidance.Hotfix, Description: "stop the crash"}, [3]string{"hotfix/stop-the-crash", "main", "fix: stop the crash"}},
+		{gitFlow, guidance.Request{Kind: guidance.Feature, Description: "docs(api)!: Explain it"}, [3]string{"feature/explain-it", "develop", "docs(api)!: explain it"}},
+		{maintained, guidance.Request{Kind: guidance.Fix, Description: "fix(api): stop it", Ticket: "proj 7"}, [3]string{"PROJ-7-stop-it", "main", "Stop it"}},
+		{maintained, guidance.Request{Kind: guidance.Hotfix, Description: "stop it", Ticket: "PROJ-7"}, [3]string{"PROJ-7-stop-it", "main", "Stop it"}},
+		{maintained, guidance.Request{Kind: guidance.Backport, Description: "stop it"}, [3]string{"backport/stop-it-to-2-x", "2.x", "Stop it"}},
+		{maintained, guidance.Request{Kind: guidance.Backport, Description: "stop it", Target: "1.x"}, [3]string{"backport/stop-it-to-1-x", "1.x", "Stop it"}},
+	} {
+		plan, err := guidance.PlanChange(test.config, test.request, guidance.Remotes{})
+		require.NoError(t, err)
+		assert.Equal(t, test.want, [3]string{plan.Branch, plan.Base, plan.CommitMessage})
+	}
+	for want, request := range map[string]guidance.Request{
+		"the kind must be":       {Kind: "rewrite", Description: "x"},
+		"describe the change":    {Kind: guidance.Fix, Description: " ?! "},
+		"no maintained versions": {Kind: guidance.Backport, Description: "x"},
+		"not a branch name":      {Kind: guidance.Backport, Description: "x", Target: "a b"},
+	} {
+		_, err := guidance.PlanChange(gitFlow, request, guidance.Remotes{})
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestAShellReadsCommandsAsMeant(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("no sh")
+	}
+	for base, option := range map[string]string{"-x": "--base=-x\n", "a'$(echo)`echo`;&\"#": "--base\na'$(echo)`echo`;&\"#\n", "{a,b}": "--base\n{a,b}\n"} {
+		c := vcsconfig.Config{Workflow: workflow.GitHubFlow, Conventions: vcsconfig.Conventions{WorkBranch: base}}
+		plan, err := guidance.PlanChange(c, guidance.Request{Kind: guidance.Fix, Description: "--it's\n$HOME"}, guidance.Remotes{})
+		require.NoError(t, err)
+		out, err := exec.Command("sh", "-c", `git() { printf '%s\n' "$@"; }; gh() { git "$@"; }; `+strings.Join(plan.Commands, "\n")).Output()
+		require.NoError(t, err)
+		assert.Contains(t, string(out), "-c\nit-s-home\norigin/"+base+"\ncommit\n-m\n--it's $HOME\n")
+		assert.Contains(t, string(out), "create\n"+option)
+	}
+}

@@ -1,0 +1,99 @@
+// Package mcpserver serves a project's workflow to coding agents over the Model Context Protocol.
+package mcpserver
+
+import (
+	"context"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/branchwise/branchwise/internal/agents/check"
+	"github.com/branchwise/branchwise/internal/agents/checkout"
+	"github.com/branchwise/branchwise/internal/agents/guidance"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+// New makes the server for the project that holds path. Every call reads the project afresh, and none writes to it.
+func New(version, path string, source checkout.Server) *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "branchwise", Version: version}, &mcp.ServerOptions{
+		Instructions: "Call plan_change before you create a branch, and check_change before you push or open a pull request. " +
+			"The base of a pull request is often not the default branch.",
+	})
+	p := project{path: path, source: source}
+	tool := func(name, description string) *mcp.Tool {
+		return &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)}}
+	}
+	mcp.AddTool(server, tool("get_workflow", "Get how this project branches, merges and releases: its workflow, its conventions and the rules to follow."), p.getWorkflow)
+	mcp.AddTool(server, tool("plan_change", "Plan a feature, fix, hotfix or backport: the branch name, where to cut it, the pull request's base, a commit message and the commands."), p.planChange)
+	mcp.AddTool(server, tool("check_change", "Check a branch, its commits and the base of its pull request against the project's conventions, with a fix for each miss."), p.checkChange)
+	return server
+}
+
+type workflowInput struct {
+	Role string `json:"role,omitempty" jsonschema:"developer (the default), architect or planner"`
+}
+
+type workflowOutput struct {
+	Standing
+	Type        vcsconfig.System      `json:"type"`
+	Workflow    workflow.Name         `json:"workflow"`
+	Conventions vcsconfig.Conventions `json:"conventions"`
+	Adaptations vcsconfig.Adaptations `json:"adaptations"`
+	Rules       []string              `json:"rules"`
+}
+
+func (p project) getWorkflow(ctx context.Context, _ *mcp.CallToolRequest, in workflowInput) (*mcp.CallToolResult, workflowOutput, error) {
+	role, err := guidance.ParseRole(in.Role)
+	if err != nil {
+		return nil, workflowOutput{}, err
+	}
+	known, err := p.read(ctx)
+	if err != nil {
+		return nil, workflowOutput{}, err
+	}
+	c := known.config
+	return nil, workflowOutput{
+		Standing: known.Standing, Type: c.Type, Workflow: known.workflow,
+		Conventions: c.Conventions, Adaptations: c.Adaptations, Rules: guidance.Rules(c, role),
+	}, nil
+}
+
+type planOutput struct {
+	Standing
+	guidance.Plan
+}
+
+func (p project) planChange(ctx context.Context, _ *mcp.CallToolRequest, in guidance.Request) (*mcp.CallToolResult, planOutput, error) {
+	known, err := p.read(ctx)
+	if err != nil {
+		return nil, planOutput{}, err
+	}
+	in.Kind = guidance.Kind(strings.ToLower(strings.TrimSpace(string(in.Kind))))
+	plan, err := guidance.PlanChange(known.config, in, known.checkout.Remotes())
+	return nil, planOutput{Standing: known.Standing, Plan: plan}, err
+}
+
+type checkInput struct {
+	Base   string `json:"base,omitempty" jsonschema:"the base that you mean to give the pull request"`
+	Branch string `json:"branch,omitempty" jsonschema:"the branch to check; the current one by default"`
+	Title  string `json:"title,omitempty" jsonschema:"the title that you mean to give the pull request"`
+	Strict bool   `json:"strict,omitempty" jsonschema:"fail on any miss, not only on a wrong base"`
+}
+
+type checkOutput struct {
+	Standing
+	check.Report
+}
+
+func (p project) checkChange(ctx context.Context, _ *mcp.CallToolRequest, in checkInput) (*mcp.CallToolResult, checkOutput, error) {
+	known, err := p.read(ctx)
+	if err != nil {
+		return nil, checkOutput{}, err
+	}
+	change, err := known.checkout.Complete(known.config, check.Change{Head: in.Branch, Base: in.Base, Title: in.Title}, "")
+	if err != nil {
+		return nil, checkOutput{}, err
+	}
+	return nil, checkOutput{Standing: known.Standing, Report: check.Run(known.config, change, in.Strict)}, nil
+}

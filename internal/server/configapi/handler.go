@@ -1,0 +1,128 @@
+// Package configapi is the HTTP API that serves confirmed configs, and its client.
+package configapi
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/munnerz/goautoneg"
+
+	"github.com/branchwise/branchwise/api"
+	"github.com/branchwise/branchwise/internal/agents/guidance"
+	"github.com/branchwise/branchwise/internal/ghhost"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+)
+
+var mediaTypes = map[guidance.Format]string{
+	guidance.JSON:   "application/json",
+	guidance.YAML:   "application/yaml",
+	guidance.Agents: "text/markdown",
+}
+
+// refusal is an answer other than a config.
+type refusal struct {
+	status     int
+	message    string
+	retryAfter string
+}
+
+// One answer for both cases, so that it does not tell which private repositories exist.
+var notFound = &refusal{status: http.StatusNotFound, message: "No confirmed config was found, or this token cannot read the repository."}
+
+type handler struct {
+	github *gate
+	find   func(ctx context.Context, repositoryID int64) (*vcsconfig.Config, error)
+}
+
+// Handler serves /api/v1/. find returns nil for a repository that has no config to serve.
+func Handler(host ghhost.Host, find func(ctx context.Context, repositoryID int64) (*vcsconfig.Config, error)) http.Handler {
+	h := handler{github: newGate(host), find: find}
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /api/v1/repos/{owner}/{repo}/config", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Vary", "Authorization, Accept")
+		if refused := h.serveConfig(w, r); refused != nil {
+			refused.write(w)
+		}
+	})
+	for name, document := range map[string][]byte{"openapi.json": api.OpenAPI, "vcs-config.schema.json": api.Schema} {
+		mux.HandleFunc("GET /api/v1/"+name, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Cache-Control", "public, max-age=3600")
+			w.Header().Set("Access-Control-Allow-Origin", "*")
+			serve(w, r, "application/json", document)
+		})
+	}
+	return mux
+}
+
+func (h handler) serveConfig(w http.ResponseWriter, r *http.Request) *refusal {
+	query := r.URL.Query()
+	view, err := guidance.ParseView(query.Get("format"), query.Get("role"), accepted(r.Header.Get("Accept")))
+	if err != nil {
+		return &refusal{status: http.StatusBadRequest, message: "Bad request: " + err.Error() + "."}
+	}
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if token = strings.TrimSpace(token); token == "" || (!strings.EqualFold(scheme, "bearer") && !strings.EqualFold(scheme, "token")) {
+		return &refusal{status: http.StatusUnauthorized, message: "Send a GitHub token that can read the repository, as Authorization: Bearer TOKEN."}
+	}
+	id, refused := h.github.repositoryID(r.Context(), token, r.PathValue("owner"), r.PathValue("repo"))
+	if refused != nil {
+		return refused
+	}
+	config, err := h.find(r.Context(), id)
+	if err != nil {
+		if r.Context().Err() == nil {
+			slog.ErrorContext(r.Context(), "reading a config for the API", "repository_id", id, "error", err)
+		}
+		return &refusal{status: http.StatusInternalServerError, message: "The config could not be read. Try again."}
+	}
+	if config == nil {
+		return notFound
+	}
+	// no-cache makes even a private cache ask again, and so pass the check again.
+	w.Header().Set("Cache-Control", "private, no-cache")
+	serve(w, r, mediaTypes[view.Format], view.Render(*config))
+	return nil
+}
+
+func serve(w http.ResponseWriter, r *http.Request, mediaType string, body []byte) {
+	digest := sha256.Sum256(body)
+	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, digest[:16]))
+	w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
+	r.Header.Del("Range") // Part of a config is of no use.
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
+}
+
+func accepted(header string) guidance.Format {
+	switch goautoneg.Negotiate(header, []string{"application/json", "application/yaml", "application/x-yaml", "text/yaml", "text/markdown"}) {
+	case "", "application/json":
+		return guidance.JSON
+	case "text/markdown":
+		return guidance.Agents
+	}
+	return guidance.YAML
+}
+
+func (r *refusal) write(w http.ResponseWriter) {
+	w.Header().Set("Content-Type", "application/json; charset=utf-8")
+	w.Header().Set("Cache-Control", "private, no-store")
+	if r.status == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	if r.retryAfter != "" {
+		w.Header().Set("Retry-After", r.retryAfter)
+	}
+	w.WriteHeader(r.status)
+	_ = json.NewEncoder(w).Encode(problem{Message: r.message})
+}
+
+type problem struct {
+	Message string `json:"message"`
+}

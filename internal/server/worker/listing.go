@@ -1,0 +1,145 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/google/go-github/v93/github"
+	"github.com/riverqueue/river"
+
+	"github.com/branchwise/branchwise/db"
+	"github.com/branchwise/branchwise/internal/server/ghapp"
+	"github.com/branchwise/branchwise/internal/server/job"
+	"github.com/branchwise/branchwise/internal/server/pacing"
+	"github.com/branchwise/branchwise/internal/server/rollout"
+)
+
+const (
+	pageSize = 100
+	// Open issues are looked at this often, for a tick whose delivery was never made.
+	recheckEvery = 12 * time.Hour
+	// How far replicas' clocks may differ.
+	clockSlack = time.Second
+)
+
+// workListing asks GitHub rather than trusting the delivery, whose list may be partial or out of date.
+func (w *Worker) workListing(ctx context.Context, j *river.Job[job.Listing]) error {
+	id := j.Args.InstallationID
+	if j.Args.Delivery == "" {
+		ctx = pacing.Background(ctx)
+	}
+	ctx, unlock, err := w.Locks.TryLock(ctx, fmt.Sprint("listing ", id))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	known, err := db.Optional(w.Store.Installation(ctx, id))
+	if err != nil {
+		return err
+	}
+	// A burst of deliveries needs one listing, not one each.
+	if known.ListedAt < db.At(j.CreatedAt).Add(clockSlack) {
+		if active, err := w.list(ctx, id, j.CreatedAt); err != nil || !active {
+			return err
+		}
+	}
+	recheckAt := db.Now().Add(-recheckEvery)
+	if j.Args.Recheck {
+		recheckAt = db.At(j.CreatedAt)
+	}
+	if err := w.Store.RequestRecheck(ctx, recheckAt, id); err != nil {
+		return err
+	}
+	return w.Queue.Add(ctx, job.Survey{InstallationID: id})
+}
+
+func (w *Worker) list(ctx context.Context, id int64, askedAt time.Time) (active bool, err error) {
+	began := db.Now()
+	live, _, err := w.App.Client().Apps.GetInstallation(ctx, id)
+	if ghapp.Status(err) == http.StatusNotFound {
+		return false, w.Store.RemoveInstallation(ctx, id)
+	} else if err != nil {
+		return false, fmt.Errorf("read the installation: %w", err)
+	}
+	installation, err := w.saveInstallation(ctx, live)
+	if err != nil || installation.Suspended {
+		return false, err
+	}
+	// Read first, so that one added by a command during the listing isn't taken for removed.
+	known, err := w.Store.RepositoryIDs(ctx, id)
+	if err != nil {
+		return false, err
+	}
+	listed, err := w.listRepositories(ctx, installation, askedAt)
+	if err != nil {
+		return false, fmt.Errorf("list repositories: %w", err)
+	}
+	removed := slices.DeleteFunc(known, func(id int64) bool { return listed[id] })
+	if err := w.Store.RemoveEach(ctx, id, removed); err != nil {
+		return false, err
+	}
+	return true, w.Store.MarkListed(ctx, began, id)
+}
+
+func (w *Worker) listRepositories(ctx context.Context, installation db.Installation, askedAt time.Time) (map[int64]bool, error) {
+	client, err := w.App.Installation(installation.ID)
+	if err != nil {
+		return nil, err
+	}
+	client.DropTokenFrom(askedAt)
+	listed := map[int64]bool{}
+	for options, total := (github.ListOptions{PerPage: pageSize}), 0; ; {
+		page, response, err := client.REST.Apps.ListRepos(ctx, &options)
+		if err != nil {
+			return nil, err
+		}
+		if page.GetTotalCount() < total {
+			// When one goes, another can slip between two pages and pass for removed.
+			return nil, errors.New("the list changed while it was read")
+		}
+		total = page.GetTotalCount()
+		err = w.Store.Transact(ctx, func(q *db.Queries) error {
+			for _, repository := range page.Repositories {
+				listed[repository.GetID()] = true
+				if err := q.SaveRepository(ctx, w.judge(installation, repository)); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		if options.Page = response.NextPage; options.Page == 0 {
+			return listed, nil
+		}
+	}
+}
+
+func (w *Worker) saveInstallation(ctx context.Context, live *github.Installation) (db.Installation, error) {
+	permissions := live.GetPermissions()
+	return w.Store.SaveInstallation(ctx, db.SaveInstallationParams{
+		ID:         live.GetID(),
+		Account:    live.GetAccount().GetLogin(),
+		HandPicked: live.GetRepositorySelection() == "selected",
+		Suspended:  live.SuspendedAt != nil,
+		CanPublish: permissions.GetContents() == "write" && permissions.GetPullRequests() == "write",
+	})
+}
+
+// judge is the row for a repository as GitHub describes it now.
+func (w *Worker) judge(installation db.Installation, live *github.Repository) db.SaveRepositoryParams {
+	skipReason, watched := w.Rollout.Judge(rollout.Repository{
+		FullName: live.GetFullName(), Archived: live.GetArchived(), Fork: live.GetFork(),
+		HasIssues: live.GetHasIssues(), PushedAt: live.GetPushedAt().Time, HandPicked: installation.HandPicked,
+	}, time.Now())
+	return db.SaveRepositoryParams{
+		ID: live.GetID(), InstallationID: installation.ID, FullName: live.GetFullName(),
+		PushedAt: db.At(live.GetPushedAt().Time), SkipReason: skipReason, Watched: watched,
+	}
+}

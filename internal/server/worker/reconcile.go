@@ -1,0 +1,58 @@
+package worker
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/go-github/v93/github"
+	"github.com/riverqueue/river"
+
+	"github.com/branchwise/branchwise/db"
+	"github.com/branchwise/branchwise/internal/server/job"
+)
+
+// KeepRemovedFor is how long a reinstall brings a repository's data back.
+const KeepRemovedFor = 30 * day
+
+// workReconcile queues a listing of each installation that either side knows of.
+func (w *Worker) workReconcile(ctx context.Context, j *river.Job[job.Reconcile]) error {
+	w.App.ForgetLogin()
+	ids, err := w.Store.InstallationIDs(ctx)
+	if err != nil {
+		return err
+	}
+	for installation, err := range w.App.Client().Apps.ListInstallationsIter(ctx, &github.ListOptions{PerPage: pageSize}) {
+		if err != nil {
+			return fmt.Errorf("list installations: %w", err)
+		}
+		ids = append(ids, installation.GetID())
+	}
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		if err := w.Queue.Add(ctx, job.Listing{InstallationID: id, Recheck: j.Args.AfterStart}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// workPrune needs no answer from GitHub. River prunes finished jobs itself.
+func (w *Worker) workPrune(ctx context.Context, _ *river.Job[job.Prune]) error {
+	now := db.Now()
+	erased, err := w.Store.EraseRepositories(ctx, now.Add(-KeepRemovedFor))
+	if err != nil {
+		return err
+	}
+	if erased > 0 {
+		w.Log.Info("erased removed repositories", "count", erased)
+	}
+	if err := w.Store.EraseInstallations(ctx, now.Add(-KeepRemovedFor)); err != nil {
+		return err
+	}
+	if err := w.Store.PrunePauses(ctx, now.Add(-time.Hour)); err != nil {
+		return err
+	}
+	return w.Store.PruneWrites(ctx, now.Add(-time.Hour))
+}

@@ -1,0 +1,135 @@
+// Package worker does the queued work: it reads GitHub, moves each repository's
+// dialogue along, stores it, and makes the issue match.
+//
+// Every job can run again from the start without harm.
+package worker
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"math/rand/v2"
+	"net/http"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"github.com/branchwise/branchwise/db"
+	"github.com/branchwise/branchwise/internal/detect"
+	"github.com/branchwise/branchwise/internal/server/ghapp"
+	"github.com/branchwise/branchwise/internal/server/job"
+	"github.com/branchwise/branchwise/internal/server/pacing"
+	"github.com/branchwise/branchwise/internal/server/queue"
+	"github.com/branchwise/branchwise/internal/server/rollout"
+	"github.com/branchwise/branchwise/internal/snapshot"
+	"github.com/branchwise/branchwise/internal/webhook"
+)
+
+// Worker holds what the jobs need.
+type Worker struct {
+	Store       *db.Store
+	Locks       *db.Locks
+	Queue       *queue.Queue
+	App         *ghapp.App
+	Pack        *detect.Pack
+	Rollout     rollout.Policy
+	PublicURL   string
+	Timing      Timing
+	Log         *slog.Logger
+	ReadHistory HistoryReader
+	// OnDetection is told of each detection.
+	OnDetection func(detect.Result)
+}
+
+// A HistoryReader reads a repository, as ghhistory.Read does.
+type HistoryReader func(ctx context.Context, client *http.Client, graphQLURL, owner, name string) (*snapshot.Snapshot, error)
+
+// Timing is how long the worker waits for things.
+type Timing struct {
+	ListLag        time.Duration // how late a new issue or comment may show in GitHub's lists
+	RedeliverEvery time.Duration
+	ReconcileEvery time.Duration
+}
+
+// DefaultTiming suits GitHub.
+var DefaultTiming = Timing{ListLag: 45 * time.Second, RedeliverEvery: 5 * time.Minute, ReconcileEvery: time.Hour}
+
+// Jobs returns the workers and the schedule for the queue.
+func (w *Worker) Jobs() (*river.Workers, []*river.PeriodicJob) {
+	workers := river.NewWorkers()
+	register(w, workers, w.workVisit)
+	register(w, workers, w.workListing)
+	register(w, workers, w.workSurvey)
+	register(w, workers, w.workReconcile)
+	register(w, workers, w.workRedeliver)
+	register(w, workers, w.workPrune)
+	every := func(interval time.Duration, args river.JobArgs) *river.PeriodicJob {
+		return river.NewPeriodicJob(river.PeriodicInterval(interval), func() (river.JobArgs, *river.InsertOpts) { return args, nil }, nil)
+	}
+	return workers, []*river.PeriodicJob{
+		every(w.Timing.RedeliverEvery, job.Redeliver{}),
+		every(w.Timing.ReconcileEvery, job.Reconcile{}),
+		every(w.Timing.ReconcileEvery, job.Prune{}),
+	}
+}
+
+// CatchUp queues the search for whatever happened while no server was running.
+func (w *Worker) CatchUp(ctx context.Context) error {
+	return errors.Join(
+		w.Queue.Add(ctx, job.Redeliver{}),
+		w.Queue.Add(ctx, job.Reconcile{AfterStart: true}),
+		w.Queue.Add(ctx, job.Prune{}),
+	)
+}
+
+// Accept stores a delivery's work. Withdrawn data stops being served before it
+// returns; should the delivery be out of date, its job brings the data back.
+func (w *Worker) Accept(ctx context.Context, work webhook.Work) error {
+	ctx = context.WithoutCancel(ctx) // never the withdrawal without its job
+	var err error
+	switch withdrawn := work.Withdrawal; {
+	case withdrawn.Uninstalled:
+		err = w.Store.RemoveInstallation(ctx, withdrawn.InstallationID)
+	case withdrawn.Suspended:
+		err = w.Store.SuspendInstallation(ctx, withdrawn.InstallationID)
+	default:
+		err = w.Store.RemoveEach(ctx, withdrawn.InstallationID, withdrawn.RepositoryIDs)
+	}
+	if err != nil {
+		return err
+	}
+	return w.Queue.Add(ctx, work.Job)
+}
+
+// later is the error of a job that has not failed but must wait for something of its own.
+type later time.Duration
+
+func (l later) Error() string { return "waiting for " + time.Duration(l).String() }
+
+// register tells waiting, which costs a job no attempt, from failing.
+func register[T river.JobArgs](w *Worker, workers *river.Workers, work func(context.Context, *river.Job[T]) error) {
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, j *river.Job[T]) error {
+		err := work(ctx, j)
+		if err == nil {
+			return nil
+		}
+		if pause, ok := errors.AsType[later](err); ok {
+			return river.JobSnooze(time.Duration(pause))
+		}
+		log := w.Log.With("job", j.Kind).With(job.Subject(j.Args)...)
+		if wait, ok := errors.AsType[*pacing.Wait](err); ok {
+			log.Info("postponed", "until", wait.Until, "reason", wait.Reason)
+			return river.JobSnooze(max(time.Until(wait.Until), 0) + spread(time.Since(j.CreatedAt)))
+		}
+		if errors.Is(err, db.ErrLocked) {
+			return river.JobSnooze(spread(time.Since(j.CreatedAt)))
+		}
+		log.Error("job failed and will be retried", "attempt", j.Attempt, "error", err)
+		return err
+	}))
+}
+
+// spread keeps jobs that wait for the same thing from all coming back at once.
+func spread(age time.Duration) time.Duration {
+	return rand.N(min(max(age/4, 50*time.Millisecond), 4*time.Second))
+}
