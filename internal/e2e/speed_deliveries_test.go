@@ -40,7 +40,8 @@ func BenchmarkDeliveriesThatNeedNoWork(b *testing.B) {
 	port := freePort(b)
 	peer := exec.Command("node", filepath.Join(probot, "node_modules/probot/bin/probot.js"), "run", app)
 	peer.Dir = b.TempDir()
-	peer.Env = append(w.bot().Env, fmt.Sprint("PORT=", port), "NODE_ENV=production", "LOG_LEVEL=error", "GHE_PROTOCOL=http",
+	peer.Env = w.bot().Env
+	peer.Env = append(peer.Env, fmt.Sprint("PORT=", port), "NODE_ENV=production", "LOG_LEVEL=error", "GHE_PROTOCOL=http",
 		"GHE_HOST="+strings.TrimPrefix(w.Host().Web, "http://"))
 	require.NoError(b, peer.Start())
 	defer func() { _, _ = peer.Process.Kill(), peer.Wait() }()

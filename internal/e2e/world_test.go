@@ -231,11 +231,10 @@ func (i installed) tick(options ...string) {
 	}
 }
 
-func (i installed) say(text string) (commentID int64) {
+func (i installed) say(text string) {
 	i.t.Helper()
-	commentID = i.issue.Comment(maintainer, text)
+	i.issue.Comment(maintainer, text)
 	i.settle()
-	return commentID
 }
 
 // answer is the workflow that the API serves, or "".

@@ -29,7 +29,7 @@ func (v *visit) readFile(ctx context.Context) error {
 	if err != nil {
 		v.issue.File, v.issue.FileProblem = file.GetSHA(), err.Error()
 		v.log.Warn("the repository's config file is not valid; `bot report` says why")
-		return nil
+		return nil //nolint:nilerr // the file's fault, which no retry cures
 	}
 	changes, _, err := v.client.REST.Repositories.ListCommits(ctx, v.owner, v.name,
 		&github.CommitsListOptions{Path: vcsconfig.Path, ListOptions: github.ListOptions{PerPage: 1}})
