@@ -47,7 +47,7 @@ func TestDetectExplainsBadInput(t *testing.T) {
 	w := newWorkspace(t, "")
 	require.NoError(t, os.WriteFile(filepath.Join(w.dir, "ours.yml"), []byte("name: ours\nscoring: best\n"), 0o644))
 	assert.Contains(t, w.bot(1, "detect", "--pack", "ours.yml"), "pack ours.yml: line 2: scoring must be")
-	assert.Contains(t, w.bot(1, "detect", "--pack", "clasic"), `there is no pack "clasic"`)
+	assert.Contains(t, w.bot(1, "detect", "--pack", "modern"), `there is no pack "modern"`)
 	assert.Contains(t, w.bot(1, "detect", "no/such/folder"), "neither a folder nor written as owner/name")
 	assert.Contains(t, w.bot(1, "detect", t.TempDir()), "not a Git repository")
 }

@@ -41,6 +41,7 @@ func fit(name string, runs []Run, answers []Answer) (fitting, error) {
 		}
 	}
 	for _, answer := range answers {
+		// An answer for a fresh repository states an intention, which its signals cannot show.
 		if slices.Contains(workflow.Standard, answer.Answered) && answer.Confidence > detect.HighestFresh {
 			answered = append(answered, example{Label{Repo: answer.Owner, Workflow: answer.Answered}, answer.Signals})
 		}
