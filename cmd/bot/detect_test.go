@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/branchwise/branchwise/db"
+	"github.com/branchwise/branchwise/db/dbtest"
 	"github.com/branchwise/branchwise/internal/sandbox"
 	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
 )
@@ -74,4 +76,21 @@ func TestAuditGatesThePackInUse(t *testing.T) {
 	w.bot(0, "audit", "wrong.tsv", "--gate", "0")
 	assert.Contains(t, w.bot(1, "audit", "right.tsv", "--fit", "ours.yml"), "at least 10 owners")
 	assert.Contains(t, w.bot(1, "audit", "--database-url", "typo.db"), "no database at typo.db")
+}
+
+func TestAuditReadsCorrectionsFromTheDatabase(t *testing.T) {
+	w := newWorkspace(t, "")
+	url := dbtest.SQLite(t)
+	w.env = append(w.env, "DATABASE_URL="+url)
+	store := dbtest.Open(t, url)
+	assert.Contains(t, w.bot(0, "audit"), "people corrected: none")
+
+	_, err := store.SQL.ExecContext(t.Context(), `
+		INSERT INTO installations (id, account, hand_picked, suspended, can_publish) VALUES (1, 'acme', true, false, false);
+		INSERT INTO repositories (id, installation_id, full_name, pushed_at, skip_reason, watched) VALUES (1, 1, 'acme/widgets', 0, '', true)`)
+	require.NoError(t, err)
+	require.NoError(t, store.AddAnswer(t.Context(), db.AddAnswerParams{
+		RepositoryID: 1, Workflow: "gitlab-flow", ProposedWorkflow: "gitflow", ProposedConfidence: 0.9, Signals: `{"production_branch": 1}`,
+	}))
+	assert.Contains(t, w.bot(0, "audit"), "Proposals at 0.70 or more that people corrected: 100.0% (1 of 1)")
 }

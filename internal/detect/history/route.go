@@ -1,0 +1,114 @@
+package history
+
+import (
+	"slices"
+	"time"
+
+	"github.com/branchwise/branchwise/internal/snapshot"
+)
+
+func (h *History) changeOfPull(pull snapshot.Pull) Change {
+	change := Change{
+		Branch: pull.Base, At: pull.MergedAt, Author: pull.Author.Name, Route: PullRequest, Title: pull.Title,
+		Head: pull.Head, FromFork: pull.FromFork, robot: pull.Author.Automated(),
+	}
+	if !pull.FirstCommitAt.IsZero() {
+		change.Lifetime = max(time.Second, pull.MergedAt.Sub(pull.FirstCommitAt))
+	}
+	if pull.MergeCommit == nil {
+		return change
+	}
+	landed := *pull.MergeCommit
+	change.landed = landed.ID
+	switch {
+	case len(landed.Parents) > 1:
+		change.Method, change.Commits = MergeCommit, h.topicCommits(landed)
+	case namesPull(landed):
+		change.Method, change.Commits = Squash, []snapshot.Commit{landed}
+	default:
+		change.Commits = h.rebasedCommits(landed, pull)
+		// One commit lands the same way whether it is squashed or rebased.
+		if len(change.Commits) > 1 {
+			change.Method = Rebase
+		} else if _, parentRead := h.firstParent(landed); parentRead && pull.CommitCount > 1 {
+			change.Method = Squash
+		}
+	}
+	return change
+}
+
+func (h *History) firstParent(commit snapshot.Commit) (snapshot.Commit, bool) {
+	if len(commit.Parents) == 0 {
+		return snapshot.Commit{}, false
+	}
+	parent, ok := h.Snapshot.Commits[commit.Parents[0]]
+	return parent, ok
+}
+
+// rebasedCommits walks back from a pull request's last commit over those that were committed with it.
+func (h *History) rebasedCommits(last snapshot.Commit, pull snapshot.Pull) []snapshot.Commit {
+	commits := []snapshot.Commit{last}
+	for len(commits) < pull.CommitCount {
+		parent, ok := h.firstParent(commits[len(commits)-1])
+		if !ok || len(parent.Parents) > 1 || namesPull(parent) || parent.Committer.Name != last.Committer.Name || parent.AuthoredAt.Before(pull.FirstCommitAt) {
+			break
+		}
+		commits = append(commits, parent)
+	}
+	return commits
+}
+
+// topicCommits are the commits that a merge brought in, newest first.
+func (h *History) topicCommits(merge snapshot.Commit) (commits []snapshot.Commit) {
+	const longestTopic = 50
+	commit, ok := h.Snapshot.Commits[merge.Parents[1]]
+	for steps := 0; ok && steps < longestTopic; steps++ {
+		if slices.ContainsFunc(h.branches, func(b *branch) bool { return b.onSpine[commit.ID] }) {
+			break
+		}
+		if len(commit.Parents) < 2 {
+			commits = append(commits, commit)
+		}
+		commit, ok = h.firstParent(commit)
+	}
+	return commits
+}
+
+func (h *History) changeOfCommit(commit snapshot.Commit, b *branch) Change {
+	change := Change{Branch: b.Name, At: commit.CommittedAt, Commits: []snapshot.Commit{commit}, landed: commit.ID}
+	authored := commit
+	switch {
+	case len(commit.Parents) > 1:
+		parsed := parseMerge(commit)
+		change.Commits = h.topicCommits(commit)
+		if len(change.Commits) > 0 {
+			authored = change.Commits[len(change.Commits)-1]
+			change.Lifetime = max(time.Second, commit.CommittedAt.Sub(authored.AuthoredAt))
+		}
+		switch {
+		case parsed.pullRequest:
+			change.Route, change.Method, change.Head = PullRequest, MergeCommit, parsed.source
+		case !parsed.catchUp && parsed.source != b.Name:
+			change.Route, change.Head = Merged, parsed.source
+		}
+	case namesPull(commit) && commit.Committer.Name == "GitHub":
+		change.Route, change.Method = PullRequest, Squash
+	// From anyone else the number may be an issue's, unless a tool's merges are the rule here.
+	case namesPull(commit) && b.numbersPulls && !commit.ViaRead:
+		change.Route = PullRequest
+	case commit.CommittedAt.Sub(commit.AuthoredAt) > time.Minute || commit.Author.Name != commit.Committer.Name && commit.Committer.Name != "GitHub":
+		change.Route = Replayed
+	}
+	if change.Route != PullRequest && reviewedElsewhere(commit) {
+		change.Route = Exported
+	}
+	change.Author, change.Title = authored.Author.Name, Subject(authored.Message)
+	change.robot = authored.Author.Automated()
+	for _, other := range h.branches {
+		if other != b && other.role != Versioned && other.onSpine[commit.ID] {
+			change.AlsoOn = other.Name
+			break
+		}
+	}
+	return change
+}
