@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -12,25 +13,17 @@ import (
 )
 
 type commandLine struct {
-	Serve serveCommand `cmd:"" help:"Run the GitHub App. With no credentials yet, serve the set-up page."`
-
-	Demo demoCommand `cmd:"" help:"Try the App in a browser, on a sample or on your own clone. Needs no account and no network."`
-
-	Detect detectCommand `cmd:"" help:"Detect the workflow of a clone or of a repository on GitHub. Nothing is stored."`
-
-	Init initCommand `cmd:"" help:"Confirm the workflow in a terminal, and write .github/vcs-config.yml."`
-
-	Config configCommand `cmd:"" help:"Print the confirmed config, or the block for AGENTS.md."`
-	Check  checkCommand  `cmd:"" help:"Check a branch, its commits and its base against the config."`
-	MCP    mcpCommand    `cmd:"" name:"mcp" help:"Serve the config to coding agents, as an MCP server on stdio."`
-
-	Audit auditCommand `cmd:"" help:"Score rule packs against labelled repositories and the answers that people gave, or fit a new pack."`
-
-	Report reportCommand   `cmd:"" help:"List the installed repositories and where each stands."`
-	DB     databaseCommand `cmd:"" name:"db" help:"Back up the database, or move it to PostgreSQL."`
-
-	Doctor doctorCommand `cmd:"" help:"Check a deployment, and say how to fix what is wrong."`
-
+	Serve      serveCommand      `cmd:"" help:"Run the GitHub App. With no credentials yet, serve the set-up page."`
+	Demo       demoCommand       `cmd:"" help:"Try the App in a browser, on a sample or on your own clone. Needs no account and no network."`
+	Detect     detectCommand     `cmd:"" help:"Detect the workflow of a clone or of a repository on GitHub. Nothing is stored."`
+	Init       initCommand       `cmd:"" help:"Confirm the workflow in a terminal, and write .github/vcs-config.yml."`
+	Config     configCommand     `cmd:"" help:"Print the confirmed config, or the block for AGENTS.md."`
+	Check      checkCommand      `cmd:"" help:"Check a branch, its commits and its base against the config."`
+	MCP        mcpCommand        `cmd:"" name:"mcp" help:"Serve the config to coding agents, as an MCP server on stdio."`
+	Audit      auditCommand      `cmd:"" help:"Score rule packs against labelled repositories and the answers that people gave, or fit a new pack."`
+	Report     reportCommand     `cmd:"" help:"List the installed repositories and where each stands."`
+	DB         databaseCommand   `cmd:"" name:"db" help:"Back up the database, or move it to PostgreSQL."`
+	Doctor     doctorCommand     `cmd:"" help:"Check a deployment, and say how to fix what is wrong."`
 	Completion completionCommand `cmd:"" help:"Print the set-up for tab completion in a shell."`
 	Version    kong.VersionFlag  `help:"Print the version."`
 }
@@ -48,6 +41,9 @@ func main() {
 	complete(parser)
 	parsed, err := parser.Parse(withFlagsForWords(os.Args[1:]))
 	parser.FatalIfErrorf(err)
+	if parsed.Command() != "serve" && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400) // most commands then end before the first collection
+	}
 	parsed.FatalIfErrorf(parsed.Run())
 }
 

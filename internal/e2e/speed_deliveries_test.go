@@ -3,6 +3,7 @@ package e2e
 import (
 	"crypto/hmac"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
@@ -30,7 +31,8 @@ func BenchmarkDeliveriesThatNeedNoWork(b *testing.B) {
 	}
 	w := newStoppedWorld(b)
 	serving := w.replicas(1)[0]
-	payload := w.install().commentPayload("Looks good to me.")
+	w.install()
+	payload := githubsCommentExample(b)
 	ours := w.load(serving.address(), payload)
 	ourMemory, ourPrivate := peakMemory(b, serving.process), memory(b, serving.process, "RssAnon:")
 	require.NoError(b, serving.signal(syscall.SIGTERM))
@@ -71,6 +73,27 @@ func BenchmarkDeliveriesThatNeedWork(b *testing.B) {
 		require.NoError(b, err)
 	}
 	compare(b, "per-s", ours, float64(inserts)/loadFor.Seconds())
+}
+
+// githubsCommentExample is GitHub's own example of an issue_comment delivery, about 12 KB.
+func githubsCommentExample(b *testing.B) []byte {
+	index, err := os.ReadFile(filepath.Join(os.Getenv("BRANCHWISE_NODE_MODULES"), "@octokit/webhooks-examples/api.github.com/index.json"))
+	require.NoError(b, err)
+	var events []struct {
+		Name     string
+		Examples []map[string]any
+	}
+	require.NoError(b, json.Unmarshal(index, &events))
+	var example map[string]any
+	for _, event := range events {
+		if event.Name == "issue_comment" {
+			example = event.Examples[0]
+		}
+	}
+	example["installation"] = map[string]any{"id": 1}
+	payload, err := json.Marshal(example)
+	require.NoError(b, err)
+	return payload
 }
 
 // commentPayload is an issue_comment delivery of 12 KB.

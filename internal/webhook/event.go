@@ -1,13 +1,14 @@
 package webhook
 
 import (
+	"bytes"
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/riverqueue/river"
+	"github.com/segmentio/encoding/json"
 
 	"github.com/branchwise/branchwise/internal/comment"
 	"github.com/branchwise/branchwise/internal/server/job"
@@ -64,11 +65,15 @@ type user struct {
 
 func (u user) isBot() bool { return u.Type == "Bot" }
 
-var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+// maxBrackets bounds nesting, which the decoder doesn't. An install on 100,000 repositories stays under it.
+const maxBrackets = 200_000
 
 func parse(body []byte) (*event, error) {
+	if len(body) > maxBrackets && bytes.Count(body, []byte("{"))+bytes.Count(body, []byte("[")) > maxBrackets {
+		return nil, errors.New("too many objects and arrays")
+	}
 	e := new(event)
-	return e, json.Unmarshal(body, e, lenient)
+	return e, json.Unmarshal(body, e)
 }
 
 var usefulActions = map[string][]string{

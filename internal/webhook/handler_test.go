@@ -56,14 +56,16 @@ func TestBadDeliveriesAreRefusedWithoutEffect(t *testing.T) {
 		body      io.Reader
 		status    int
 	}{
-		"unsigned":                 {"", strings.NewReader(install), 401},
-		"another body's signature": {sign("{}"), strings.NewReader(install), 401},
-		"SHA-1":                    {"sha1=01dc10d0c83e72ed246219cdd91669667fe2ca59", strings.NewReader("Hello, World!"), 401},
-		"GitHub's signed example":  {"sha256=757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17", strings.NewReader("Hello, World!"), 400},
-		"cut short":                {sign(install[:30]), strings.NewReader(install[:30]), 400},
-		"nested too deeply":        {sign(deep), strings.NewReader(deep), 400},
-		"too large":                {sign(huge), strings.NewReader(huge), 413},
-		"too large, unannounced":   {sign(huge), io.MultiReader(strings.NewReader(huge)), 413},
+		"unsigned":                   {"", strings.NewReader(install), 401},
+		"another body's signature":   {sign("{}"), strings.NewReader(install), 401},
+		"SHA-1":                      {"sha1=01dc10d0c83e72ed246219cdd91669667fe2ca59", strings.NewReader("Hello, World!"), 401},
+		"GitHub's signed example":    {"sha256=757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17", strings.NewReader("Hello, World!"), 400},
+		"cut short":                  {sign(install[:30]), strings.NewReader(install[:30]), 400},
+		"followed by rubbish":        {sign(install + "]"), strings.NewReader(install + "]"), 400},
+		"broken where we don't look": {sign(`{"x": [1 2]}`), strings.NewReader(`{"x": [1 2]}`), 400},
+		"nested too deeply":          {sign(deep), strings.NewReader(deep), 400},
+		"too large":                  {sign(huge), strings.NewReader(huge), 413},
+		"too large, unannounced":     {sign(huge), io.MultiReader(strings.NewReader(huge)), 413},
 	} {
 		status, accepted := deliver(t, "installation", c.signature, c.body, nil)
 		require.Equal(t, c.status, status, name)

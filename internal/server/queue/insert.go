@@ -57,11 +57,11 @@ func (q *Queue) insert(ctx context.Context, batch []insert) {
 	for i, request := range batch {
 		jobs[i].Args = request.args
 	}
-	_, err := q.client.InsertMany(ctx, jobs)
+	_, batchErr := q.client.InsertManyFast(ctx, jobs)
 	for _, request := range batch {
-		if err != nil && len(batch) > 1 {
-			q.insert(ctx, []insert{request}) // so that one bad job doesn't fail the others
-			continue
+		var err error
+		if batchErr != nil { // one repeated or bad job must not fail the others
+			_, err = q.client.Insert(ctx, request.args, nil)
 		}
 		request.done <- err
 	}
