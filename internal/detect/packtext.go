@@ -4,14 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/parser"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -28,13 +28,14 @@ func ParsePack(text []byte) (*Pack, error) {
 	if len(text) > MaxPackSize {
 		return nil, fmt.Errorf("a pack may have at most %d bytes", MaxPackSize)
 	}
-	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
 	var pack Pack
-	if err := yaml.UnmarshalWithOptions(text, &pack, yaml.Strict()); err != nil {
-		if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
-			return nil, fmt.Errorf("line %d: %s", located.GetToken().Position.Line, located.GetMessage())
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&pack); err != nil && !errors.Is(err, io.EOF) {
+		if mismatch, ok := errors.AsType[*yaml.TypeError](err); ok {
+			return nil, errors.New(mismatch.Errors[0])
 		}
-		return nil, err
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	if path, problem := pack.fault(); problem != "" {
 		return nil, fmt.Errorf("line %d: %s", lineOf(text, path), problem)
@@ -43,7 +44,13 @@ func ParsePack(text []byte) (*Pack, error) {
 }
 
 // YAML is the pack as a file holds it.
-func (p *Pack) YAML() ([]byte, error) { return yaml.Marshal(p) }
+func (p *Pack) YAML() ([]byte, error) {
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(p), encoder.Close())
+	return text.Bytes(), err
+}
 
 // fault finds the first thing wrong with a pack, and the keys that lead to it.
 func (p *Pack) fault() (path []string, problem string) {
@@ -93,20 +100,16 @@ func notAWorkflow(name workflow.Name) string {
 // lineOf is the line of the last of the nested keys that the text has.
 func lineOf(text []byte, path []string) int {
 	line := 1
-	file, err := parser.ParseBytes(text, 0)
-	if err != nil || len(file.Docs) == 0 {
+	var document yaml.Node
+	if yaml.Unmarshal(text, &document) != nil || len(document.Content) == 0 {
 		return line
 	}
-	node := file.Docs[0].Body
+	entries := document.Content[0].Content
 	for _, key := range path {
-		mapping, ok := node.(ast.MapNode)
-		if !ok {
-			break
-		}
-		node = nil
-		for entries := mapping.MapRange(); entries.Next(); {
-			if token := entries.Key().GetToken(); token.Value == key {
-				line, node = token.Position.Line, entries.Value()
+		for entry := range slices.Chunk(entries, 2) {
+			if len(entry) == 2 && entry[0].Value == key {
+				line, entries = entry[0].Line, entry[1].Content
+				break
 			}
 		}
 	}

@@ -2,13 +2,13 @@
 name: default
 scoring: softmax
 priority:
-- github-flow
-- gitflow
-- trunk-based
-- release-branches
-- gitlab-flow
+  - github-flow
+  - gitflow
+  - trunk-based
+  - release-branches
+  - gitlab-flow
 penalties:
-  monorepo: 0.0
+  monorepo: 0
   migration: 0.2
 workflows:
   gitflow:
