@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/goccy/go-yaml"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/branchwise/branchwise"
 )
@@ -71,8 +71,8 @@ type manifest struct {
 	Name        string      `json:"name"`
 	URL         string      `json:"url"`
 	RedirectURL string      `json:"redirect_url"`
-	Events      []string    `json:"default_events"`
-	Permissions Permissions `json:"default_permissions"`
+	Events      []string    `json:"default_events" yaml:"default_events"`
+	Permissions Permissions `json:"default_permissions" yaml:"default_permissions"`
 	Hook        *struct {
 		URL string `json:"url"`
 	} `json:"hook_attributes"`

@@ -43,9 +43,6 @@ var (
 // PushedAt overrides the time of the last push, which is otherwise the history's.
 func PushedAt(at time.Time) RepoOption { return func(r *Repo) { r.pushedAt = at } }
 
-// CreatedAt overrides the time of creation, which is otherwise before any history.
-func CreatedAt(at time.Time) RepoOption { return func(r *Repo) { r.createdAt = at } }
-
 // AddRepo creates owner/name with a history. Many repositories can share one: writes to each stay its own.
 func (g *GitHub) AddRepo(fullName string, git *gitdata.Repo, options ...RepoOption) *Repo {
 	owner, name, _ := strings.Cut(fullName, "/")

@@ -44,12 +44,6 @@ func locate(dir string) (root, name string, err error) {
 	return root, PathWithoutGit, err
 }
 
-// Find returns where the project that holds dir keeps its config, whether or not the file exists.
-func Find(dir string) (path string, err error) {
-	root, name, err := locate(dir)
-	return filepath.Join(root, name), err
-}
-
 // Load reads the config of the project that holds dir. If there is none, the error is fs.ErrNotExist.
 func Load(dir string) (Config, error) {
 	root, name, err := locate(dir)

@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/goccy/go-yaml"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/branchwise/branchwise"
 	"github.com/branchwise/branchwise/internal/ghhost"
@@ -23,8 +23,8 @@ type Manifest struct {
 	Description string            `json:"description"`
 	URL         string            `json:"url"`
 	Public      bool              `json:"public"`
-	Events      []string          `json:"default_events"`
-	Permissions map[string]string `json:"default_permissions"`
+	Events      []string          `json:"default_events" yaml:"default_events"`
+	Permissions map[string]string `json:"default_permissions" yaml:"default_permissions"`
 	RedirectURL string            `json:"redirect_url"`
 	Hook        struct {
 		URL string `json:"url"`

@@ -41,7 +41,7 @@ type Queue struct {
 	inserts chan insert
 	stop    context.CancelFunc
 	stopped <-chan struct{}
-	helpers sync.WaitGroup
+	loops   sync.WaitGroup
 }
 
 // New prepares a queue for the given workers and periodic jobs.
@@ -82,8 +82,8 @@ func (q *Queue) Start(ctx context.Context) error {
 	if err := q.rescue(ctx); err != nil {
 		return err
 	}
-	q.helpers.Go(func() { q.insertInBatches(ctx) })
-	q.helpers.Go(func() { q.keepWatch(ctx, presence) })
+	q.loops.Go(func() { q.insertInBatches(ctx) })
+	q.loops.Go(func() { q.keepWatch(ctx, presence) })
 	return q.client.Start(ctx)
 }
 
@@ -91,7 +91,7 @@ func (q *Queue) Start(ctx context.Context) error {
 func (q *Queue) Stop() error {
 	err := q.client.Stop(context.Background())
 	q.stop()
-	q.helpers.Wait()
+	q.loops.Wait()
 	return err
 }
 
