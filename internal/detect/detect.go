@@ -30,13 +30,14 @@ func (p *Pack) Detect(s *snapshot.Snapshot) Result {
 type Findings struct {
 	facts     Result
 	sentences map[string]string // by signal
+	changes   int               // people's recent ones
 }
 
 // Examine measures a repository once, for several packs to weigh.
 func Examine(s *snapshot.Snapshot) Findings { return examine(layoutOf(history.Of(s))) }
 
 func examine(l *layout) Findings {
-	f := Findings{Result{Signals: map[string]float64{}, Habits: habits(l), Warnings: []string{}}, map[string]string{}}
+	f := Findings{Result{Signals: map[string]float64{}, Habits: habits(l), Warnings: []string{}}, map[string]string{}, len(l.recent)}
 	for _, signal := range Signals {
 		if measured := signal.measure(l); measured.known {
 			f.facts.Signals[signal.Name], f.sentences[signal.Name] = hundredths(measured.value), measured.sentence
@@ -51,14 +52,14 @@ func examine(l *layout) Findings {
 func (p *Pack) Weigh(f Findings) Result {
 	r := f.facts
 	r.Pack = p.Name
-	p.decide(&r)
+	p.decide(&r, f.changes)
 	if !r.Fresh {
 		r.Evidence, r.Doubts = p.explain(r, f.sentences)
 	}
 	return r
 }
 
-func (p *Pack) decide(r *Result) {
+func (p *Pack) decide(r *Result, changes int) {
 	r.Candidates = p.Rank(r.Signals)
 	top := r.Candidates[0].Confidence
 	confidence := top
@@ -71,7 +72,7 @@ func (p *Pack) decide(r *Result) {
 	switch {
 	case r.Fresh:
 		confidence = min(confidence, HighestFresh)
-	case r.Partial:
+	case r.Partial, p.Scoring == Softmax && changes < fewestChanges && (r.Best() == workflow.GitHubFlow || r.Best() == workflow.TrunkBased):
 		confidence = min(confidence, HighestPartial)
 	case p.Scoring == Softmax:
 		confidence = min(confidence, HighestFitted)

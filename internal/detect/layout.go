@@ -111,10 +111,31 @@ func (l *layout) environments() []part {
 	if len(stages) == 0 {
 		stages = l.named(history.Staging, history.Live)
 	}
+	stages = slices.DeleteFunc(stages, l.siding)
 	slices.SortStableFunc(stages, func(a, b part) int {
 		return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(stageOrder(a), stageOrder(b)), cmp.Compare(a.Behind, b.Behind), cmp.Compare(a.Name, b.Name))
 	})
 	return slices.CompactFunc(stages, func(a, b part) bool { return a.Name == b.Name })
+}
+
+// siding recognises a spare environment that work goes past: it takes few merges and passes none on, while another does.
+func (l *layout) siding(stage part) bool {
+	return stage.Role == history.Staging && stage.Onward == 0 && !stage.Contained && slices.ContainsFunc(l.stages, func(other part) bool {
+		return other.Onward >= 3 && other.Promotions > 4*stage.Promotions
+	})
+}
+
+// maintained lists the versions that are kept up, after those of their family that are too new to have needed a fix.
+func (l *layout) maintained() []part {
+	kept := active(l.versions)
+	var newer []part
+	for _, line := range l.Lines {
+		newest := slices.IndexFunc(kept, func(p part) bool { return history.FamilyOf(p.Name) == line.Family })
+		if newest >= 0 && line.Series && line.Idle < 365*day && history.Succeeds(line.Name, kept[newest].Name) {
+			newer = append(newer, part{Side: history.Side{Name: line.Name, Role: history.Versioned}})
+		}
+	}
+	return slices.Concat(newer, kept)
 }
 
 // stageOrder is the customary order of the environments before production, for history rarely shows it.

@@ -76,7 +76,7 @@ func promoted(side history.Side) float64 { return saturating(1+side.Promotions, 
 // releasing allows a production branch to rest as long as there is nothing to release.
 func releasing(side history.Side) float64 {
 	switch {
-	case side.Missed >= 2:
+	case side.Missed >= 2, side.Releases == 0 && side.Promotions == 0 && side.Idle > 365*day:
 		return alive(side.Idle, 100*day)
 	case side.Releases > 0:
 		return alive(side.Idle, 420*day)

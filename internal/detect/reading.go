@@ -125,7 +125,8 @@ func (r *Reading) addWork(l *layout, work string, name workflow.Name) {
 	if pushes > 0 {
 		direct.Label = counted(pushes, "change")
 	}
-	showDirect := name == workflow.TrunkBased || name != workflow.GitHubFlow && 2*pushes > landed.Count
+	// A stray push is no route; from a quarter of the changes on, the diagram would mislead without them.
+	showDirect := name == workflow.TrunkBased || pushes >= 3 && 4*pushes >= landed.Count
 	if pulls > 0 || !showDirect {
 		r.Flow = append(r.Flow, topics)
 	}
@@ -187,7 +188,7 @@ func (r *Reading) addEnvironments(l *layout) {
 func (r *Reading) addReleaseBranches(l *layout) {
 	const mostListed, mostDrawn = 8, 3
 	c := &r.Conventions
-	for _, line := range active(l.versions) {
+	for _, line := range l.maintained() {
 		if line.Name == c.WorkBranch || len(c.ReleaseBranches) == mostListed {
 			continue
 		}

@@ -42,6 +42,53 @@ func TestEnvironmentsAreInOrderOfPromotion(t *testing.T) {
 	assert.Equal(t, "production", c.ProductionBranch)
 }
 
+func TestASpareEnvironmentIsNoStepOnTheWay(t *testing.T) {
+	history := newTeam("main")
+	history.Branch("qa2", "main")
+	promoting("main", true, "qa", "production")(history)
+	history.pulls(1, sample.Pull{})
+	history.Pull(sample.Pull{Base: "qa", Head: "main"})
+	history.Merge("qa2", "main", "dev-1")
+	history.bothWays(t, func(t *testing.T, s *snapshot.Snapshot) {
+		assert.Equal(t, []string{"qa", "production"}, detect.Default().Detect(s).Conventions.Environments)
+	})
+}
+
+func TestReleaseBranchesHoldTheNewestSeriesAndNoPatchBranch(t *testing.T) {
+	history := newTeam("main")
+	maintaining(false, "1.0", "1.1")(history)
+	history.Branch("1.1.5", "1.1")
+	history.pushes(9, "1.1.5", "Stop the crash")
+	history.Tag("v1.1.5", "1.1.5")
+	history.Branch("1.2", "main")
+	history.bothWays(t, func(t *testing.T, s *snapshot.Snapshot) {
+		assert.Equal(t, []string{"1.2", "1.1", "1.0"}, detect.Default().Detect(s).Conventions.ReleaseBranches)
+	})
+}
+
+func TestTheFlowShowsDirectCommitsUnlessTheyAreStrays(t *testing.T) {
+	flow := func(pushes int) []detect.Step {
+		history := newTeam("main")
+		for range 4 {
+			history.pulls(7, sample.Pull{Method: sample.Squash})
+			history.pushes(pushes, "main", "Tidy up")
+		}
+		return detect.Default().Detect(history.api(t)).Readings[workflow.GitHubFlow].Flow
+	}
+	topics := detect.Step{From: "topic branches", To: "main", Label: "28 pull requests"}
+	assert.Equal(t, []detect.Step{topics}, flow(1))
+	assert.Equal(t, []detect.Step{topics, {From: "direct commits", To: "main", Label: "13 changes"}}, flow(3))
+}
+
+func TestTagsWithUnderscores(t *testing.T) {
+	history := newTeam("main")
+	for _, tag := range []string{"REL_1_2_0", "REL_1_2_1", "REL_1_3_0_RC1", "REL_1_3_0", "backup_20250101_1200"} {
+		history.pushes(3, "main", "Tidy up")
+		history.Tag(tag, "main")
+	}
+	assert.Equal(t, "REL_X_Y_Z", detect.Default().Detect(history.clone(t)).Conventions.TagPattern)
+}
+
 func TestChoosingGitFlowBringsAnIdleDevelopBack(t *testing.T) {
 	history := newTeam("main")
 	leftBehind("develop", 58)(history)

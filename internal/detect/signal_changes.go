@@ -26,8 +26,11 @@ func (l *layout) routed(route history.Route) int {
 	return countIf(l.recent, func(c history.Change) bool { return c.Route == route })
 }
 
-// Imagined changes, split about where the labels turn from one workflow to the other, keep a few real ones from saying much.
-const imaginedPulls, imaginedPushes = 3.5, 2.5
+// Imagined changes, split two to one as the two workflows are among the labels, keep a few real ones from saying much.
+const imaginedPulls, imaginedPushes = 5.0, 2.5
+
+// fewestChanges is how many real ones it takes to propose either workflow.
+const fewestChanges = 5
 
 // share is a finding on n of the recent changes, which weigh as much as weight.
 func (l *layout) share(n int, weight float64, did string) finding {

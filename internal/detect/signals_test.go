@@ -126,7 +126,35 @@ var scenarios = []struct {
 		"maintained_versions", "`release-1.1` and `release-1.0` are kept up beside `main`, with 8 commits and 8 releases of their own lately"},
 	{"release lines with nothing ahead", "main", maintaining(true, "1.0.x", "1.1.x", "1.2.x"), workflow.ReleaseBranches, "main",
 		"branch_per_version", "Release series have branches of their own: `1.2.x`, `1.1.x` and `1.0.x`"},
-	{"release lines with code names", "main", maintaining(false, "humble", "jazzy"), workflow.ReleaseBranches, "main", "", ""},
+	{"release lines with code names", "main", maintaining(false, "humble", "jazzy"), workflow.ReleaseBranches, "main",
+		"maintained_versions", "Release series have branches of their own: `humble` and `jazzy`"},
+	{"an environment with a compound name", "main", promoting("main", true, "staging", "prod-eu"), workflow.GitLabFlow, "main",
+		"deployment_branch", "`prod-eu` receives the work from `main` (4 recent merges)"},
+	{"an integration branch with a name of the team's own", "main", promoting("workbench", true, "main"), workflow.GitFlow, "workbench", "", ""},
+	{"a next that is kept up to date for a later version", "main", func(t *team) {
+		t.Branch("next", "main")
+		for range 6 {
+			t.pulls(6, sample.Pull{Method: sample.Squash})
+			t.pulls(2, sample.Pull{Base: "next", Method: sample.Squash})
+			t.Merge("next", "main", "dev-1")
+		}
+	}, "", "main", "", ""},
+	{"a dev that takes copies of the work", "main", func(t *team) {
+		t.Branch("dev", "main")
+		for range 20 {
+			t.pushes(1, "main", "Stop the crash")
+			t.Commit("dev", "dev-1", "Stop the crash\n\n(cherry picked from commit 0123abc)")
+		}
+	}, workflow.ReleaseBranches, "main", "", ""},
+	{"a develop that takes copies of hotfixes", "main", func(t *team) {
+		promoting("develop", true, "main")(t)
+		t.pushes(4, "develop", "Stop the crash\n\n(cherry picked from commit 0123abc)")
+	}, workflow.GitFlow, "develop", "", ""},
+	{"a release branch that has had nothing for over a year", "develop", func(t *team) {
+		t.Branch("release", "develop")
+		t.Wait(300 * day)
+		pullsOnly(t)
+	}, workflow.GitHubFlow, "develop", "", ""},
 	{"one line called stable", "main", maintaining(true, "stable"), workflow.ReleaseBranches, "main", "", ""},
 }
 
@@ -138,7 +166,9 @@ func TestDefaultPackSeesThroughTheUsualTraps(t *testing.T) {
 			c.build(history)
 			history.bothWays(t, func(t *testing.T, s *snapshot.Snapshot) {
 				result := detect.Default().Detect(s)
-				assert.Equal(t, c.want, result.Workflow, result.Candidates)
+				if c.want != "" { // else only the work branch is beyond doubt
+					assert.Equal(t, c.want, result.Workflow, result.Candidates)
+				}
 				assert.Equal(t, c.work, result.Conventions.WorkBranch)
 				if c.signal != "" {
 					assert.Greater(t, result.Signals[c.signal], 0.4)
@@ -175,6 +205,16 @@ func TestRebaseMergesAreNoDirectPushes(t *testing.T) {
 	})
 	assert.Contains(t, detect.Default().Detect(history.clone(t)).Evidence,
 		"90 of the last 91 changes were rebased onto `main`, as when pull requests are merged by rebase")
+}
+
+func TestTooFewChangesByPeopleGetNoProposal(t *testing.T) {
+	history := newTeam("main")
+	history.pulls(40, sample.Pull{Author: "renovate[bot]", Method: sample.Squash})
+	history.pulls(2, sample.Pull{Method: sample.Squash})
+	history.bothWays(t, func(t *testing.T, s *snapshot.Snapshot) {
+		result := detect.Default().Detect(s)
+		assert.Equal(t, []workflow.Name{workflow.Unclear, workflow.GitHubFlow}, []workflow.Name{result.Workflow, result.Best()})
+	})
 }
 
 func TestAMixedHistoryIsUnclearAndShowsBothSides(t *testing.T) {

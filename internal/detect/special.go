@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -122,11 +121,12 @@ func packageFolders(paths []string) []string {
 }
 
 // ownSeries lists the series of tags and release branches in use, if there are several and some are named for a package.
+// The series of bare versions is the whole project's, and is left out.
 func ownSeries(h *history.History, packages []string) []string {
 	series := map[string]bool{}
 	for _, release := range h.Releases {
 		if h.Age(release.CommittedAt) <= 365*day {
-			series[cmp.Or(release.Prefix, "X.Y.")+"*"] = true
+			series[release.Prefix+"*"] = true
 		}
 	}
 	for _, line := range h.Lines {
@@ -138,7 +138,7 @@ func ownSeries(h *history.History, packages []string) []string {
 	if len(patterns) < 2 || !slices.ContainsFunc(patterns, func(pattern string) bool { return namesAny(pattern, packages) }) {
 		return nil
 	}
-	return patterns
+	return slices.DeleteFunc(patterns, func(pattern string) bool { return pattern == "*" || pattern == "v*" })
 }
 
 func namesAny(name string, packages []string) bool {

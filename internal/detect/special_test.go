@@ -98,4 +98,5 @@ func TestMonorepoIsComplexWhenItsPartsAreReleasedApart(t *testing.T) {
 	assert.Equal(t, []bool{true, false}, marks())
 	history.Tag("web@2.0.0", "main")
 	assert.Equal(t, []bool{true, true}, marks())
+	assert.Contains(t, detect.Default().Detect(history.api(t)).Warnings[0], "released separately (`web@*`)")
 }

@@ -18,7 +18,7 @@ const (
 	maxBases    = 3
 	maxNamed    = 6
 	maxVersions = 4
-	maxOddNames = 2
+	maxOddNames = 3
 	maxFocus    = 12
 )
 
@@ -32,7 +32,7 @@ func (s *Snapshot) Branch(name string) *Branch {
 
 // Focus names the branches worth reading closely, the most telling first: the default,
 // the bases of people's pull requests, those with the names of long-lived branches, the
-// freshest release lines, and live one-word names, which may be a team's own for any of those.
+// freshest release lines, and live ones with short names, which may be a team's own for any of those.
 // It needs only Branches and Pulls.
 func (s *Snapshot) Focus() []string {
 	var focus []string
@@ -50,10 +50,12 @@ func (s *Snapshot) Focus() []string {
 	for _, b := range s.freshestFirst() {
 		switch kind := KindOf(b.Name); {
 		case kind == Version:
-			versions = append(versions, b.Name)
+			if len(versions) < maxFocus && !s.PatchOfLine(b.Name) {
+				versions = append(versions, b.Name)
+			}
 		case kind.LongLived():
 			named = append(named, b.Name)
-		case kind == Topic && s.live(b) && !strings.ContainsFunc(b.Name, func(r rune) bool { return !unicode.IsLetter(r) }):
+		case kind == Topic && s.live(b) && couldStay(b.Name):
 			odd = append(odd, b.Name)
 		}
 	}
@@ -62,6 +64,16 @@ func (s *Snapshot) Focus() []string {
 	take(maxNamed/2, named...)
 	take(maxOddNames, odd...)
 	return focus
+}
+
+// couldStay picks out one word, or two of which one is a usual name: heroku, jazzy, prod-eu, noetic-devel.
+func couldStay(name string) bool {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' })
+	if len(words) > 2 || strings.ContainsFunc(strings.Join(words, ""), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		return false
+	}
+	return len(words) == 1 || !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(topicWords, word) }) &&
+		slices.ContainsFunc(words, func(word string) bool { return kindByName[word] != Topic })
 }
 
 // LikelyWorkBranch is a first guess at where people's changes land, good enough

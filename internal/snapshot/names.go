@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -26,12 +27,16 @@ func (k Kind) LongLived() bool { return k != Topic && k != Automation }
 
 // wellKnown gives the usual names of each kind, the most usual first.
 var wellKnown = map[Kind][]string{
-	Mainline:    {"main", "master", "trunk", "mainline"},
-	Integration: {"develop", "dev", "development", "next", "devel", "unstable", "beta", "canary", "integration", "nightly", "edge", "alpha", "experimental"},
-	Production:  {"production", "prod", "stable", "release", "live", "releases", "released", "latest", "prd", "published", "mainnet", "maintenance", "maint"},
+	Mainline: {"main", "master", "trunk", "mainline"},
+	Integration: {
+		"develop", "dev", "development", "next", "devel", "unstable", "beta", "canary", "integration", "nightly", "edge", "alpha", "experimental",
+		"developing", "developer", "vnext", "next-release", "dev-next", "upcoming",
+	},
+	Production: {"production", "prod", "stable", "release", "live", "releases", "released", "latest", "prd", "published", "mainnet", "maintenance", "maint"},
 	Environment: {
 		"staging", "stage", "qa", "uat", "test", "testing", "preprod", "pre-production", "preproduction", "pre-prod", "stg",
 		"acceptance", "sandbox", "preview", "demo", "release-candidate", "rc", "prerelease", "pre-release", "testnet", "deploy", "sit",
+		"preprd", "pre-staging", "acc", "homolog", "homologacao", "hml", "recette",
 	},
 }
 
@@ -56,6 +61,7 @@ var (
 		"release", "releases", "rel", "stable", "maintenance", "maint", "support", "hotfix", "lts", "ltm", "series", "branch", "version",
 		"v", "x", "dev", "develop", "main", "master", "next", "rc", "beta", "alpha", "patch", "r",
 	}
+	deployWords  = []string{"env", "envs", "environment", "deploy", "deployment", "release"}
 	releaseWords = []string{"release", "releases", "rel", "stable", "maintenance", "maint", "support", "lts", "series"}
 )
 
@@ -72,7 +78,7 @@ func WellKnownBranches() []string {
 // KindOf classifies a branch by its name alone, whatever its letter case.
 func KindOf(branch string) Kind {
 	name := strings.ToLower(branch)
-	if kind, ok := kindByName[name]; ok {
+	if kind, ok := kindByName[strings.ReplaceAll(name, "_", "-")]; ok {
 		return kind
 	}
 	if slices.Contains([]string{"qa", "uat", "staging", "stage"}, strings.TrimRight(name, "123456789")) {
@@ -84,17 +90,37 @@ func KindOf(branch string) Kind {
 	if isVersion(name) {
 		return Version
 	}
-	if i := strings.IndexAny(name, "/-_"); i > 0 {
-		switch prefix, rest := name[:i], name[i+1:]; prefix {
-		case "env", "envs", "environment", "deploy", "deployment", "release":
-			if kind := kindByName[rest]; kind == Production {
-				return Production
-			} else if kind != Topic || name[i] == '/' && prefix != "release" {
-				return Environment
-			}
+	return kindOfCompound(name)
+}
+
+// kindOfCompound reads a usual name with one more word: deploy/prod, dev-branch, main-dev.
+func kindOfCompound(name string) Kind {
+	i := strings.IndexAny(name, "/-_")
+	if i <= 0 {
+		return Topic
+	}
+	first, rest := name[:i], name[i+1:]
+	switch a, b := kindByName[first], kindByName[rest]; {
+	case slices.Contains(deployWords, first):
+		if b == Production {
+			return Production
+		} else if b != Topic || name[i] == '/' && first != "release" {
+			return Environment
 		}
+	case rest == "branch" && a != Environment: // test-branch tries something out
+		return a
+	case a == Mainline && strings.HasPrefix(rest, "dev") && b == Integration, b == Mainline && strings.HasPrefix(first, "dev") && a == Integration:
+		return Integration
 	}
 	return Topic
+}
+
+var patchVersion = regexp.MustCompile(`^(\D*\d+\.\d+)\.\d+$`)
+
+// PatchOfLine reports whether a branch is named for one release of a series that has its own: 6.8.1 beside 6.8.
+func (s *Snapshot) PatchOfLine(name string) bool {
+	m := patchVersion.FindStringSubmatch(name)
+	return m != nil && (s.Branch(m[1]) != nil || s.Branch(m[1]+".x") != nil)
 }
 
 func isVersion(name string) bool {

@@ -11,8 +11,12 @@ var (
 	machineWords = []string{
 		"bot", "robot", "automation", "automated", "actions", "buildbot", "autoroll", "autoroller",
 		"dependabot", "renovate", "renovatebot", "greenkeeper", "snyk", "imgbot", "mergify", "bors", "copybara", "weblate", "crowdin", "transifex",
+		"circleci", "teamcity", "appveyor", "buildkite", "buildmaster", "codebuild", "cicd", "svc", "lokalise", "pontoon", "daemon",
 	}
-	machineNames = []string{"ci", "jenkins", "jenkins ci", "travis ci", "github action", "semantic-release", "scala steward", "scala-steward", "translatewiki.net", "libraryupgrader"}
+	machineNames = []string{
+		"ci", "jenkins", "jenkins ci", "travis ci", "travis ci user", "gitlab ci", "azure pipelines", "github action", "runner",
+		"semantic-release", "scala steward", "scala-steward", "translatewiki.net", "libraryupgrader",
+	}
 	// peopleEndingInBot are surnames.
 	peopleEndingInBot = []string{"abbot", "talbot", "cabot", "chabot", "lebot", "barbot", "ribot"}
 )

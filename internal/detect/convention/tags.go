@@ -13,11 +13,15 @@ var year = regexp.MustCompile(`^20\d\d\.`)
 
 // Shape is a release's tag with letters for its numbers: "vX.Y.Z".
 func Shape(release history.Release) string {
-	parts := []string{"X", "Y", "Z", "N"}[:min(4, strings.Count(release.Version, ".")+1)]
+	separator := "."
+	if strings.Contains(release.Version, "_") {
+		separator = "_"
+	}
+	parts := []string{"X", "Y", "Z", "N"}[:min(4, strings.Count(release.Version, separator)+1)]
 	if year.MatchString(release.Version) {
 		parts[0] = "YYYY"
 	}
-	return release.Prefix + strings.Join(parts, ".")
+	return release.Prefix + strings.Join(parts, separator)
 }
 
 // TagPattern finds the shape of the latest releases' tags.

@@ -1,15 +1,17 @@
 package history
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
+const several = 3
+
 // roleByBehaviour finds the part of a branch whose name says nothing, such as a code name or that of a host.
 func roleByBehaviour(s *snapshot.Snapshot, b snapshot.Branch, onDefault map[string]bool) Role {
-	const several = 3
 	taken, promotions := 0, 0
 	for _, pull := range s.Pulls {
 		if pull.Base == b.Name {
@@ -19,10 +21,7 @@ func roleByBehaviour(s *snapshot.Snapshot, b snapshot.Branch, onDefault map[stri
 			}
 		}
 	}
-	var own []snapshot.Commit
-	for commit, ok := s.Commits[b.Tip]; ok && b.HistoryRead && !onDefault[commit.ID] && len(commit.Parents) > 0 && len(own) < 30; commit, ok = s.Commits[commit.Parents[0]] {
-		own = append(own, commit)
-	}
+	own := ahead(s, b, onDefault)
 	if !s.PullsRead {
 		taken = len(own)
 		for _, commit := range own {
@@ -34,10 +33,53 @@ func roleByBehaviour(s *snapshot.Snapshot, b snapshot.Branch, onDefault map[stri
 	switch {
 	case promotions >= several && 2*promotions > taken:
 		return Stable
-	case len(own) >= several && backports(s, own, onDefault) >= max(several, len(own)/3):
+	case takesCopies(s, own, onDefault, several):
 		return Versioned
+	case feedsDefault(s, b.Name):
+		return Integration
 	}
 	return Topic
+}
+
+// ahead lists the latest commits of a branch that the default branch lacks.
+func ahead(s *snapshot.Snapshot, b snapshot.Branch, onDefault map[string]bool) (own []snapshot.Commit) {
+	for commit, ok := s.Commits[b.Tip]; ok && b.HistoryRead && !onDefault[commit.ID] && len(commit.Parents) > 0 && len(own) < 30; commit, ok = s.Commits[commit.Parents[0]] {
+		own = append(own, commit)
+	}
+	return own
+}
+
+func takesCopies(s *snapshot.Snapshot, own []snapshot.Commit, onDefault map[string]bool, least int) bool {
+	return len(own) >= least && backports(s, own, onDefault) >= max(least, len(own)/3)
+}
+
+// followsDefault recognises a port or a next major version under a name such as dev: it takes copies of the default
+// branch's work and gives none back. A real integration branch takes a few copies too, of hotfixes.
+func followsDefault(s *snapshot.Snapshot, b snapshot.Branch, onDefault map[string]bool) bool {
+	promoted := slices.ContainsFunc(s.Pulls, func(pull snapshot.Pull) bool {
+		return pull.Head == b.Name && pull.Base == s.DefaultBranch && !pull.FromFork
+	})
+	return !promoted && takesCopies(s, ahead(s, b, onDefault), onDefault, 2*several)
+}
+
+// feedsDefault says that most of the default branch's latest steps are merges of this one branch.
+func feedsDefault(s *snapshot.Snapshot, name string) bool {
+	const latest = 10
+	main := s.Branch(s.DefaultBranch)
+	if main == nil {
+		return false
+	}
+	steps, merges := 0, 0
+	counted := map[int]bool{} // a rebased pull request is several steps
+	for commit, ok := s.Commits[main.Tip]; ok && len(commit.Parents) > 0 && steps < latest; commit, ok = s.Commits[commit.Parents[0]] {
+		steps++
+		if len(commit.Parents) > 1 && parseMerge(commit).source == name {
+			merges++
+		} else if via := commit.Via; via != nil && via.Head == name && !counted[via.Number] {
+			merges, counted[via.Number] = merges+1, true
+		}
+	}
+	return merges >= several && 2*merges > steps
 }
 
 func upstream(role Role) bool { return role == Integration || role == Staging || role == Mainline }

@@ -37,6 +37,8 @@ func longLived(s *snapshot.Snapshot) []*branch {
 			role = Mainline
 		} else if role == Topic && (b.HistoryRead || targeted[b.Name] > 0) {
 			role = roleByBehaviour(s, b, onDefault)
+		} else if role == Integration && followsDefault(s, b, onDefault) {
+			role = Versioned
 		}
 		if b.Name != s.DefaultBranch && (mergeQueue(s, b.Name) || superseded(s, b.Name)) {
 			continue

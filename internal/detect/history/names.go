@@ -29,6 +29,7 @@ var (
 	}
 	// Some projects keep an integration branch for each version.
 	versionedIntegration = regexp.MustCompile(`(?i)^dev(elop)?[-/_]v?\d+(\.[\dx]+)*$`)
+	preview              = regexp.MustCompile(`(?i)next|alpha|beta|experimental|upcoming`)
 	deployed             = regexp.MustCompile(`(?i)prod|prd|live|mainnet|published`)
 )
 

@@ -21,12 +21,20 @@ type Release struct {
 	numbers []int
 }
 
-var versionTag = regexp.MustCompile(`^(.*?)(\d+(?:\.\d+)+)(.*)$`)
+var (
+	dottedTag = regexp.MustCompile(`^(.*?)(\d+(?:\.\d+)+)(.*)$`)
+	// Projects that began in CVS, which allowed no dots, still write REL_1_2_3.
+	underscoredTag = regexp.MustCompile(`^(\D*)(\d{1,3}(?:_\d{1,3})+)(\D.*|)$`)
+)
 
 func releases(tags []snapshot.Tag) []Release {
 	var found []Release
 	for _, tag := range tags {
-		if m := versionTag.FindStringSubmatch(tag.Name); m != nil {
+		m := dottedTag.FindStringSubmatch(tag.Name)
+		if m == nil {
+			m = underscoredTag.FindStringSubmatch(tag.Name)
+		}
+		if m != nil {
 			found = append(found, Release{Tag: tag, Prefix: m[1], Version: m[2], Suffix: m[3], numbers: versionIn(m[2])})
 		}
 	}

@@ -76,7 +76,7 @@ func (h *History) topicCommits(merge snapshot.Commit) (commits []snapshot.Commit
 
 func (h *History) changeOfCommit(commit snapshot.Commit, b *branch) Change {
 	change := Change{Branch: b.Name, At: commit.CommittedAt, Commits: []snapshot.Commit{commit}, landed: commit.ID}
-	authored := commit
+	authored, committedLater := commit, commit.CommittedAt.Sub(commit.AuthoredAt) > time.Minute
 	switch {
 	case len(commit.Parents) > 1:
 		parsed := parseMerge(commit)
@@ -94,16 +94,19 @@ func (h *History) changeOfCommit(commit snapshot.Commit, b *branch) Change {
 	case namesPull(commit) && commit.Committer.Name == "GitHub":
 		change.Route, change.Method = PullRequest, Squash
 	// From anyone else the number may be an issue's, unless a tool's merges are the rule here.
-	case namesPull(commit) && b.numbersPulls && !commit.ViaRead:
+	case namesPull(commit) && b.numbersPulls && !commit.ViaRead, linksPull(commit):
 		change.Route = PullRequest
-	case commit.CommittedAt.Sub(commit.AuthoredAt) > time.Minute || commit.Author.Name != commit.Committer.Name && commit.Committer.Name != "GitHub":
+	case appliedByHand(commit): // and so pushed
+	case committedLater || commit.Author.Name != commit.Committer.Name && commit.Committer.Name != "GitHub":
 		change.Route = Replayed
 	}
 	if change.Route != PullRequest && reviewedElsewhere(commit) {
 		change.Route = Exported
 	}
 	change.Author, change.Title = authored.Author.Name, Subject(authored.Message)
-	change.robot = authored.Author.Automated()
+	// A CI job often commits what it has generated under the name of whoever set it off.
+	generated := change.Route == Replayed && !committedLater && commit.Committer.Automated()
+	change.robot = authored.Author.Automated() || generated
 	for _, other := range h.branches {
 		if other != b && other.role != Versioned && other.onSpine[commit.ID] {
 			change.AlsoOn = other.Name

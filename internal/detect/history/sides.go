@@ -14,6 +14,8 @@ type Side struct {
 	Idle time.Duration
 	// Promotions are the merges into it in the last year; BackMerges those from it into the work branch.
 	Promotions, BackMerges int
+	// Onward counts the merges from it into other branches than the work branch.
+	Onward int
 	// Own counts people's changes that landed on it directly in the last year.
 	Own int
 	// Work is its share of the recent work that it and the work branch took.
@@ -27,6 +29,9 @@ type Side struct {
 	// Missed counts the final releases that were made over a month after it last moved.
 	Missed int
 }
+
+// codeNames is the family of the lines that have no number.
+const codeNames = "*"
 
 // Line is a versioned branch.
 type Line struct {
@@ -53,7 +58,7 @@ func (h *History) describeBranches(weights map[string]float64) {
 	}
 	for _, b := range h.branches {
 		switch {
-		case b == work:
+		case b == work, h.Snapshot.PatchOfLine(b.Name):
 		case b.role == Versioned:
 			h.Lines = append(h.Lines, h.describeLine(b, work))
 		default:
@@ -77,6 +82,8 @@ func (h *History) describeSide(b, work *branch) Side {
 			side.Promotions++
 		case transfer.From == b.Name && transfer.To == work.Name:
 			side.BackMerges++
+		case transfer.From == b.Name:
+			side.Onward++
 		}
 	}
 	for _, change := range h.Changes {
@@ -110,6 +117,9 @@ func (h *History) describeLine(b, work *branch) Line {
 	version := versionIn(b.Name)
 	const dateLike = 10000
 	line := Line{Name: b.Name, Idle: h.Age(b.CommittedAt), Series: len(version) < 3 && slices.Max(append(version, 0)) < dateLike, Family: FamilyOf(b.Name), Contained: h.contains(work, b)}
+	if len(version) == 0 {
+		line.Family = codeNames
+	}
 	own, ahead := map[string]bool{}, math.MaxInt
 	if d := b.Distance; work.Name == h.Snapshot.DefaultBranch && d != nil && !d.AtLeast {
 		ahead = d.Ahead

@@ -70,7 +70,8 @@ func (h *History) credence(b *branch) float64 {
 	}
 	credence := 1.5
 	for _, t := range h.Transfers {
-		if (t.From == b.Name || t.To == b.Name) && h.Age(t.At) < 180*Day {
+		// A branch for the next version is kept up to date whether or not everyday work lands there.
+		if (t.From == b.Name || t.To == b.Name && !preview.MatchString(b.Name)) && h.Age(t.At) < 180*Day {
 			credence = min(5, credence+1.5)
 		}
 	}

@@ -14,29 +14,29 @@ workflows:
   gitflow:
     base: 0.14
     weights:
-      long_topics: 1.13
-      production_branch: 5.11
+      long_topics: 1.12
+      production_branch: 5.1
       tagged_production: 0.82
   github-flow:
-    base: 0.58
+    base: 0.57
     weights:
-      pull_requests: 5.47
-      rebased_commits: 4.35
-      single_branch: 1.88
+      pull_requests: 5.66
+      rebased_commits: 4.54
+      single_branch: 1.69
   gitlab-flow:
     base: -0.97
     weights:
-      deployment_branch: 5.72
-      production_branch: 2.35
+      deployment_branch: 5.71
+      production_branch: 2.34
       staging_branches: 5.08
   release-branches:
     base: 0.19
     weights:
       branch_per_version: 2.07
-      maintained_versions: 3.03
+      maintained_versions: 3.02
   trunk-based:
     base: 0.07
     weights:
-      direct_pushes: 4.83
-      reviewed_elsewhere: 2.76
-      single_branch: 3.23
+      direct_pushes: 5.12
+      reviewed_elsewhere: 2.77
+      single_branch: 3.24
