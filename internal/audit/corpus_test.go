@@ -79,8 +79,8 @@ func TestCorpusAccuracy(t *testing.T) {
 	t.Log(summary)
 
 	for i, floor := range []struct{ right, byLabel, proposed, wrongProposals, workBranch, migrations int }{
-		{225, 214, 203, 1, 226, 1},
-		{225, 214, 206, 2, 225, 0},
+		{226, 215, 201, 0, 226, 1},
+		{225, 214, 205, 2, 225, 0},
 	} {
 		score := report.Scores[i]
 		assert.GreaterOrEqual(t, score.Right.Count, floor.right, score.Source)

@@ -33,11 +33,12 @@ func longLived(s *snapshot.Snapshot) []*branch {
 	var branches []*branch
 	for _, b := range s.Branches {
 		role := RoleOf(b.Name)
-		if role == Topic && b.Name == s.DefaultBranch {
+		switch {
+		case role == Topic && b.Name == s.DefaultBranch:
 			role = Mainline
-		} else if role == Topic && (b.HistoryRead || targeted[b.Name] > 0) {
+		case role == Topic && (b.HistoryRead || targeted[b.Name] > 0):
 			role = roleByBehaviour(s, b, onDefault)
-		} else if role == Integration && followsDefault(s, b, onDefault) {
+		case role == Integration && followsDefault(s, b, onDefault):
 			role = Versioned
 		}
 		if b.Name != s.DefaultBranch && (mergeQueue(s, b.Name) || superseded(s, b.Name)) {
