@@ -122,6 +122,14 @@ var scenarios = []struct {
 	{"dev as an environment", "main", promoting("main", false, "dev", "production"), workflow.GitLabFlow, "main", "", ""},
 	{"an environment with a name of the team's own", "main", promoting("main", true, "staging", "heroku"), workflow.GitLabFlow, "main",
 		"deployment_branch", "`heroku` receives the work from `main` (4 recent merges)"},
+	{"numbered product lines that a bot backports to", "main", func(t *team) {
+		pullsOnly(t)
+		for _, line := range []string{"widget8", "widget9"} {
+			t.Branch(line, "main")
+			t.pulls(3, sample.Pull{})
+			t.pushes(6, line, "Mend it (backport #7)")
+		}
+	}, workflow.ReleaseBranches, "main", "maintained_versions", ""},
 	{"backports", "main", maintaining(false, "release-1.0", "release-1.1"), workflow.ReleaseBranches, "main",
 		"maintained_versions", "`release-1.1` and `release-1.0` are kept up beside `main`, with 8 commits and 8 releases of their own lately"},
 	{"release lines with nothing ahead", "main", maintaining(true, "1.0.x", "1.1.x", "1.2.x"), workflow.ReleaseBranches, "main",

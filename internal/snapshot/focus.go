@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -55,7 +56,7 @@ func (s *Snapshot) Focus() []string {
 			}
 		case kind.LongLived():
 			named = append(named, b.Name)
-		case kind == Topic && s.live(b) && couldStay(b.Name):
+		case kind == Topic && s.live(b) && (couldStay(b.Name) || s.inSeries(b.Name)):
 			odd = append(odd, b.Name)
 		}
 	}
@@ -74,6 +75,16 @@ func couldStay(name string) bool {
 	}
 	return len(words) == 1 || !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(topicWords, word) }) &&
 		slices.ContainsFunc(words, func(word string) bool { return kindByName[word] != Topic })
+}
+
+// inSeries picks out product9 where there is a product8 or a product10.
+func (s *Snapshot) inSeries(name string) bool {
+	stem := strings.TrimRight(name, "0123456789")
+	number, err := strconv.Atoi(name[len(stem):])
+	if err != nil || number > 99 || strings.TrimRightFunc(stem, unicode.IsLetter) == stem || strings.Contains(stem, "/") {
+		return false
+	}
+	return s.Branch(stem+strconv.Itoa(number-1)) != nil || s.Branch(stem+strconv.Itoa(number+1)) != nil
 }
 
 // LikelyWorkBranch is a first guess at where people's changes land, good enough

@@ -84,6 +84,12 @@ func feedsDefault(s *snapshot.Snapshot, name string) bool {
 
 func upstream(role Role) bool { return role == Integration || role == Staging || role == Mainline }
 
+// saysItIsACopy knows the marks of `git cherry-pick -x` and of backport bots, which rewrite the subject and the date.
+func saysItIsACopy(message string) bool {
+	subject := strings.ToLower(Subject(message))
+	return strings.Contains(message, "(cherry picked from commit ") || strings.Contains(subject, "(backport ") || strings.Contains(subject, "[backport")
+}
+
 // backports counts the commits that are later copies of commits on the default branch.
 func backports(s *snapshot.Snapshot, commits []snapshot.Commit, onDefault map[string]bool) (count int) {
 	type patch struct {
@@ -98,7 +104,7 @@ func backports(s *snapshot.Snapshot, commits []snapshot.Commit, onDefault map[st
 		}
 	}
 	for _, commit := range commits {
-		if at, copied := landed[patchOf(commit)]; copied && commit.CommittedAt.After(at) || strings.Contains(commit.Message, "(cherry picked from commit ") {
+		if at, copied := landed[patchOf(commit)]; copied && commit.CommittedAt.After(at) || saysItIsACopy(commit.Message) {
 			count++
 		}
 	}
