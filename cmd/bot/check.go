@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
 
@@ -38,9 +37,7 @@ func (c *checkCommand) Run(ctx context.Context) error {
 	}
 	report := check.Run(config, change, c.Strict)
 	if c.JSON {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(report)
+		err = writeIndented(os.Stdout, report)
 	} else {
 		err = report.Write(os.Stdout, os.Getenv("GITHUB_ACTIONS") == "true")
 	}

@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -30,7 +29,6 @@ type detectCommand struct {
 }
 
 func (c *detectCommand) Run(ctx context.Context) error {
-	debug.SetGCPercent(800) // what is read is bounded, and nearly all of it is kept until the end
 	pack, err := packfile.Load(c.Pack)
 	if err != nil {
 		return err

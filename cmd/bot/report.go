@@ -26,7 +26,7 @@ func (c *reportCommand) Run(ctx context.Context) error {
 	case err != nil:
 		return err
 	case c.JSON || c.Format == "json":
-		return report.JSON(os.Stdout, rows)
+		return writeIndented(os.Stdout, rows)
 	case c.Format == "csv":
 		return report.CSV(os.Stdout, rows)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 	"text/template"
 
 	"github.com/branchwise/branchwise/internal/detect"
@@ -49,11 +50,13 @@ func percent(r Rate) string {
 //go:embed report.md.tmpl
 var reportText string
 
-var reportTemplate = template.Must(template.New("report").Funcs(template.FuncMap{
-	"percent": percent,
-	"code":    mdtext.Code,
-	"choices": func() []workflow.Name { return append(slices.Clone(workflow.Standard), workflow.Unclear) },
-}).Parse(reportText))
+var reportTemplate = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("report").Funcs(template.FuncMap{
+		"percent": percent,
+		"code":    mdtext.Code,
+		"choices": func() []workflow.Name { return append(slices.Clone(workflow.Standard), workflow.Unclear) },
+	}).Parse(reportText))
+})
 
 // WriteMarkdown writes the report for people.
-func (r Report) WriteMarkdown(w io.Writer) error { return reportTemplate.Execute(w, r) }
+func (r Report) WriteMarkdown(w io.Writer) error { return reportTemplate().Execute(w, r) }

@@ -9,9 +9,10 @@ import (
 	"io"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/branchwise/branchwise/internal/ghlimit"
 )
 
 var (
@@ -89,10 +90,9 @@ func (i inspector) RoundTrip(request *http.Request) (*http.Response, error) {
 func (a answer) failure(response *http.Response) error {
 	status := response.StatusCode
 	has := func(test func(problem) bool) bool { return slices.ContainsFunc(a.Errors, test) }
-	limited := response.Header.Get("Retry-After") != "" || response.Header.Get("X-Ratelimit-Remaining") == "0" || problem{Message: a.Message}.rateLimit()
 	switch {
-	case has(problem.rateLimit), status == http.StatusTooManyRequests, status == http.StatusForbidden && limited:
-		return &RateLimitError{retryAfter(response.Header)}
+	case has(problem.rateLimit), ghlimit.Refused(status, response.Header, a.Message):
+		return &RateLimitError{ghlimit.Wait(response.Header)}
 	case has(problem.timeout), status == http.StatusBadGateway, status == http.StatusGatewayTimeout:
 		return errTimeout
 	case status != http.StatusOK:
@@ -115,14 +115,4 @@ func (p problem) rateLimit() bool {
 
 func (p problem) timeout() bool {
 	return p.Type == "RESOURCE_LIMITS_EXCEEDED" || strings.HasPrefix(p.Message, "Something went wrong") || strings.HasPrefix(p.Message, "Timeout on")
-}
-
-func retryAfter(header http.Header) time.Duration {
-	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if reset, err := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64); err == nil && header.Get("X-Ratelimit-Remaining") == "0" {
-		return max(time.Until(time.Unix(reset, 0)), time.Second)
-	}
-	return time.Minute
 }

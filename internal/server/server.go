@@ -118,9 +118,6 @@ func (s *Server) Close() (err error) {
 	return err
 }
 
-// Backlog counts unfinished jobs.
-func (s *Server) Backlog(ctx context.Context) (int, error) { return queue.Backlog(ctx, s.store) }
-
 // alive answers a health check: the process is up, whatever GitHub and the database are doing.
 func alive(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok\n")) }
 

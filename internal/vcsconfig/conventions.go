@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/branchwise/branchwise/internal/workflow"
 )
 
 // convention describes one field of Conventions. Exactly one of text, list and flag is set.
@@ -141,7 +143,7 @@ func splitSetting(key, value string) (convention, string, bool) {
 		var word string
 		word, rest, _ = strings.Cut(rest, " ")
 		longer, rest = longer+word, strings.TrimSpace(rest)
-		if other, ok := conventionNamed(longer); ok && letters(word) != "" {
+		if other, ok := conventionNamed(longer); ok && workflow.Letters(word) != "" {
 			field, value, found = other, rest, true
 		}
 	}
@@ -152,9 +154,9 @@ func splitSetting(key, value string) (convention, string, bool) {
 }
 
 func conventionNamed(typed string) (convention, bool) {
-	plain := letters(typed)
+	plain := workflow.Letters(typed)
 	for _, field := range conventions {
-		if letters(field.key) == plain || slices.Contains(field.aliases, plain) {
+		if workflow.Letters(field.key) == plain || slices.Contains(field.aliases, plain) {
 			return field, true
 		}
 	}

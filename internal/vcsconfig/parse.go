@@ -35,14 +35,14 @@ var keysByLetters = func() map[string]string {
 	byLetters := map[string]string{}
 	for _, keys := range sections {
 		for _, key := range keys {
-			byLetters[letters(key)] = key
+			byLetters[workflow.Letters(key)] = key
 		}
 	}
 	return byLetters
 }()
 
 // canonicalKey is our spelling of a key, or empty for one that is not ours.
-func canonicalKey(typed string) string { return keysByLetters[letters(typed)] }
+func canonicalKey(typed string) string { return keysByLetters[workflow.Letters(typed)] }
 
 // Parse reads a config file, as YAML or JSON. A mistake in it is an *Error.
 func Parse(data []byte) (Config, error) {
@@ -115,9 +115,9 @@ func checkUnknownKey(section string, name *yaml.Node) error {
 			return errorAt(name, "`%s` belongs directly under `%s`: move it or fix its indentation", key, home)
 		}
 	}
-	plain := letters(name.Value)
+	plain := workflow.Letters(name.Value)
 	for _, key := range sections[section] {
-		if len(plain) < 2*len(key) && levenshtein.ComputeDistance(plain, letters(key)) <= min(2, len(key)/4) {
+		if len(plain) < 2*len(key) && levenshtein.ComputeDistance(plain, workflow.Letters(key)) <= min(2, len(key)/4) {
 			return errorAt(name, "there is no key %s: did you mean `%s`?", quote(name.Value), key)
 		}
 	}

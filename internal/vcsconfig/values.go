@@ -13,6 +13,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/lazy"
 	"github.com/branchwise/branchwise/internal/mdtext"
+	"github.com/branchwise/branchwise/internal/workflow"
 )
 
 // Limits on what a config holds, in characters or items.
@@ -98,8 +99,8 @@ var (
 )
 
 func (c choice) read(typed string) (string, error) {
-	plain := letters(typed)
-	if i := slices.IndexFunc(c.values, func(value string) bool { return letters(value) == plain }); i >= 0 {
+	plain := workflow.Letters(typed)
+	if i := slices.IndexFunc(c.values, func(value string) bool { return workflow.Letters(value) == plain }); i >= 0 {
 		return c.values[i], nil
 	}
 	if value, ok := c.spellings[plain]; ok {
@@ -110,16 +111,6 @@ func (c choice) read(typed string) (string, error) {
 
 func notOneOf(typed string, values []string) error {
 	return fmt.Errorf("%s is not one of `%s`", quote(typed), strings.Join(values, "`, `"))
-}
-
-// letters reduces a word to what people get right: "Work-Branch" is "workbranch".
-func letters(typed string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, typed)
 }
 
 // hidden reports control and formatting characters, but for the joiners that emoji and Persian need.

@@ -51,12 +51,16 @@ var spellings = map[string]Name{
 
 // Parse reads a name as people type it: case, spaces and punctuation don't matter.
 func Parse(typed string) (Name, bool) {
-	letters := strings.Map(func(r rune) rune {
+	name, ok := spellings[Letters(typed)]
+	return name, ok
+}
+
+// Letters reduces a typed name to its letters and digits, in lower case.
+func Letters(typed string) string {
+	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
 		}
 		return -1
 	}, typed)
-	name, ok := spellings[letters]
-	return name, ok
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
@@ -48,11 +47,4 @@ func CSV(out io.Writer, rows []Row) error {
 		records = append(records, cells)
 	}
 	return csv.NewWriter(out).WriteAll(records)
-}
-
-// JSON writes an array.
-func JSON(out io.Writer, rows []Row) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(rows)
 }

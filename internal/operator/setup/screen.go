@@ -7,12 +7,13 @@ import (
 	"fmt"
 	"html/template"
 	"net/http"
+	"sync"
 )
 
 //go:embed screens.html
 var screensText string
 
-var screens = template.Must(template.New("").Parse(screensText))
+var screens = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(screensText)) })
 
 // A screen is one step of the page. Name picks its template.
 type screen struct {
@@ -31,7 +32,7 @@ func (s screen) write(w http.ResponseWriter, options Options) {
 	w.Header().Set("Referrer-Policy", "strict-origin") // the address holds the key
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(cmp.Or(s.Status, http.StatusOK))
-	_ = screens.ExecuteTemplate(w, s.Name, struct { // fails only when the browser has gone
+	_ = screens().ExecuteTemplate(w, s.Name, struct { // fails only when the browser has gone
 		screen
 		Options
 		Nonce       string

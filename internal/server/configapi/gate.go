@@ -1,15 +1,16 @@
 package configapi
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"io"
+	"math"
 	"net/http"
 	"strconv"
 	"time"
 
 	"github.com/branchwise/branchwise/internal/ghhost"
+	"github.com/branchwise/branchwise/internal/ghlimit"
 	"github.com/branchwise/branchwise/internal/lazy"
 )
 
@@ -78,8 +79,9 @@ func (g *gate) repositoryID(ctx context.Context, token, owner, name string) (int
 		return 0, githubFailed
 	case status == http.StatusUnauthorized:
 		return 0, &refusal{status: status, message: "GitHub refused this token."}
-	case status == http.StatusTooManyRequests, status == http.StatusForbidden && rateLimited(header, body):
-		return 0, &refusal{status: http.StatusServiceUnavailable, message: "GitHub is rate limiting this token. Try again later.", retryAfter: retryAfter(header)}
+	case ghlimit.Refused(status, header, string(body)):
+		seconds := int(math.Ceil(ghlimit.Wait(header).Seconds()))
+		return 0, &refusal{status: http.StatusServiceUnavailable, message: "GitHub is rate limiting this token. Try again later.", retryAfter: strconv.Itoa(seconds)}
 	case status == http.StatusNotFound, status == http.StatusForbidden, status == http.StatusUnavailableForLegalReasons:
 		return 0, notFound
 	}
@@ -90,18 +92,4 @@ func (g *gate) repositoryID(ctx context.Context, token, owner, name string) (int
 		return 0, githubFailed
 	}
 	return repository.ID, nil
-}
-
-func rateLimited(header http.Header, body []byte) bool {
-	return header.Get("Retry-After") != "" || header.Get("X-RateLimit-Remaining") == "0" || bytes.Contains(bytes.ToLower(body), []byte("rate limit"))
-}
-
-func retryAfter(header http.Header) string {
-	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {
-		return strconv.Itoa(max(seconds, 1))
-	}
-	if reset, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64); err == nil && header.Get("X-RateLimit-Remaining") == "0" {
-		return strconv.FormatInt(max(reset-time.Now().Unix(), 1), 10)
-	}
-	return "60"
 }

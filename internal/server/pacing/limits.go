@@ -12,11 +12,12 @@ import (
 	"time"
 
 	"github.com/branchwise/branchwise/db"
+	"github.com/branchwise/branchwise/internal/ghlimit"
 	"github.com/branchwise/branchwise/internal/server/ghapp"
 )
 
 const (
-	firstPause   = time.Minute // GitHub's advice when it names no time
+	firstPause   = ghlimit.DefaultWait
 	longestPause = time.Hour
 	rateLimited  = "GitHub's rate limit"
 )
@@ -79,8 +80,8 @@ func isRateLimited(request *http.Request, response *http.Response) (bool, error)
 		return true, nil
 	case response.StatusCode == http.StatusForbidden:
 		body, err := peek(response)
-		text := strings.ToLower(string(body))
-		return announcedPause(response) > 0 || strings.Contains(text, "rate limit") || strings.Contains(text, "rate-limits"), err
+		linksToLimits := strings.Contains(strings.ToLower(string(body)), "rate-limits")
+		return linksToLimits || ghlimit.Refused(response.StatusCode, response.Header, string(body)), err
 	case response.StatusCode == http.StatusOK && ghapp.IsGraphQL(request):
 		body, err := peek(response)
 		return hasRateLimitError(body), err

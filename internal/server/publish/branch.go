@@ -15,6 +15,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/agents/guidance"
 	"github.com/branchwise/branchwise/internal/mdtext"
+	"github.com/branchwise/branchwise/internal/server/ghapp"
 )
 
 const (
@@ -30,7 +31,7 @@ func (p *publisher) longLived(branch string) bool {
 // tip is empty for a branch that does not exist.
 func (p *publisher) tip(ctx context.Context, branch string) (string, error) {
 	ref, _, err := p.client.Git.GetRef(ctx, p.owner, p.name, "heads/"+branch)
-	if status(err) == http.StatusNotFound {
+	if ghapp.Status(err) == http.StatusNotFound {
 		return "", nil
 	}
 	return ref.GetObject().GetSHA(), err
@@ -54,7 +55,7 @@ func (p *publisher) claimBranch(ctx context.Context, files map[string][]byte) (s
 		}
 		if tip == nil {
 			_, _, err := p.client.Git.CreateRef(ctx, p.owner, p.name, github.CreateRef{Ref: "refs/heads/" + branch, SHA: commit})
-			if status(err) == http.StatusUnprocessableEntity {
+			if ghapp.Status(err) == http.StatusUnprocessableEntity {
 				continue
 			}
 			return branch, err
@@ -89,7 +90,7 @@ func (p *publisher) compare(ctx context.Context, base string, tip *github.Commit
 		return false, false, nil
 	}
 	added, _, err := p.client.Repositories.CompareCommits(ctx, p.owner, p.name, base, tip.GetSHA(), nil)
-	if status(err) == http.StatusNotFound { // They share no history.
+	if ghapp.Status(err) == http.StatusNotFound { // They share no history.
 		return false, false, nil
 	} else if err != nil {
 		return false, false, err
@@ -116,7 +117,7 @@ func (p *publisher) extend(ctx context.Context, branch, tip string) error {
 		return err
 	}
 	_, _, err = p.client.Git.UpdateRef(ctx, p.owner, p.name, "heads/"+branch, github.UpdateRef{SHA: commit, Force: new(false)})
-	if status(err) == http.StatusUnprocessableEntity {
+	if ghapp.Status(err) == http.StatusUnprocessableEntity {
 		if now, tipErr := p.tip(ctx, branch); tipErr == nil && now != tip {
 			return errBranchMoved
 		}

@@ -4,7 +4,6 @@ package publish
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/agents/guidance"
 	"github.com/branchwise/branchwise/internal/mdtext"
+	"github.com/branchwise/branchwise/internal/server/ghapp"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
@@ -65,7 +65,7 @@ func (p *publisher) findBase(ctx context.Context) error {
 	p.defaultBranch = repository.GetDefaultBranch()
 	p.base = cmp.Or(p.config.Base(), p.defaultBranch)
 	switch p.baseTip, err = p.tip(ctx, p.base); {
-	case status(err) == http.StatusConflict:
+	case ghapp.Status(err) == http.StatusConflict:
 		return Problem("the repository is empty: push a first commit")
 	case err == nil && p.baseTip == "":
 		return Problem(fmt.Sprintf("the work branch %s does not exist: create it, or comment `/workflow set work_branch BRANCH`", mdtext.Code(p.base)))
@@ -96,7 +96,7 @@ func (p *publisher) open(ctx context.Context, files map[string][]byte) (string, 
 	pull, _, err := p.client.PullRequests.Create(ctx, p.owner, p.name, github.CreatePullRequest{
 		Title: new(p.subject()), Body: new(p.body()), Head: branch, Base: p.base,
 	})
-	if status(err) == http.StatusUnprocessableEntity { // The list may not have shown it yet.
+	if ghapp.Status(err) == http.StatusUnprocessableEntity { // The list may not have shown it yet.
 		if earlier, _ := p.openPull(ctx, p.owner+":"+branch); earlier != nil {
 			return earlier.GetHTMLURL(), nil
 		}
@@ -169,11 +169,4 @@ func (p *publisher) body() string {
 			"and Branchwise reads the file only there. Until then its API serves the confirmed answer.\n", mdtext.Code(p.base), mdtext.Code(p.defaultBranch))
 	}
 	return body
-}
-
-func status(err error) int {
-	if refusal, ok := errors.AsType[*github.ErrorResponse](err); ok {
-		return refusal.Response.StatusCode
-	}
-	return 0
 }

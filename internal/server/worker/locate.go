@@ -74,9 +74,7 @@ func (v *visit) fetchRepository(ctx context.Context, installationID int64) (err 
 	if v.client, err = v.App.Installation(installationID); err != nil {
 		return err
 	}
-	if v.installation.ListedAt != 0 {
-		v.client.DropTokenFrom(v.installation.ListedAt.Time()) // another replica may have found new permissions
-	}
+	v.client.DropTokenFrom(v.installation.ListedAt.Time()) // another replica may have found new permissions
 	v.repo, _, err = v.client.REST.Repositories.GetByID(ctx, v.request.RepositoryID)
 	if ghapp.Status(err) == http.StatusNotFound {
 		v.client.DropTokenFrom(time.Now())

@@ -52,15 +52,16 @@ type visit struct {
 }
 
 func (w *Worker) workVisit(ctx context.Context, j *river.Job[job.Visit]) error {
-	if !j.Args.ForPerson() {
-		ctx = pacing.Background(ctx)
+	options := visitOptions{attempt: j.Attempt}
+	if j.Args.ForPerson() {
+		return w.visit(ctx, j.Args, options)
 	}
-	if err := w.visit(ctx, j.Args, visitOptions{attempt: j.Attempt}); err != nil {
+	if err := w.visit(pacing.Background(ctx), j.Args, options); err != nil {
 		return err
 	}
 	// Only a survey hands out the day's issues.
 	row, err := db.Optional(w.Store.Repository(ctx, j.Args.RepositoryID))
-	if err != nil || row.Status != StatusWaiting || row.SkipReason != "" || j.Args.ForPerson() {
+	if err != nil || row.Status != StatusWaiting || row.SkipReason != "" {
 		return err
 	}
 	return w.Queue.Add(ctx, job.Survey{InstallationID: row.InstallationID})
