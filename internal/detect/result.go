@@ -27,6 +27,10 @@ type Result struct {
 	Migration  *Migration    `json:"migration"`
 	// Findings are the written rules that history contradicts.
 	Findings []Finding `json:"findings,omitempty"`
+	// Questions are the close calls among the first candidate's conventions, two at most.
+	Questions []Question `json:"questions,omitempty"`
+	// Fit is how well those conventions describe the latest pull requests.
+	Fit Fit `json:"fit,omitzero"`
 	// LiveBranches are the long-lived branches in use, the work branch first.
 	LiveBranches []string `json:"live_branches,omitempty"`
 
@@ -49,6 +53,24 @@ type Result struct {
 	Habits  Habits             `json:"habits"`
 	Pack    string             `json:"pack"`
 	Signals map[string]float64 `json:"signals"` // one that could not be measured is absent
+}
+
+// Question is a convention that the evidence does not settle.
+type Question struct {
+	// Key is work_branch, fix_branch, breaking_branch, hotfix_base or backport_method.
+	Key string `json:"key"`
+	// Choices are two or three branches or methods. The first is the likeliest, and is what the conventions say.
+	// A kind of change that has no base of its own is offered the base that it falls back to.
+	Choices []string `json:"choices"`
+}
+
+// Fit is the outcome of the check on the latest merged pull requests, had the proposed rules been in force.
+type Fit struct {
+	// Count is how many the check would have let through, of Total. Both are 0 where no pull requests were read.
+	Count int `json:"count"`
+	Total int `json:"total"`
+	// Stopped are the numbers of the others, newest first.
+	Stopped []int `json:"stopped,omitempty"`
 }
 
 // Candidate is a workflow and how likely it is.
