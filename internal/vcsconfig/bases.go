@@ -59,10 +59,22 @@ func (c Config) WithTextbookDefaults() Config {
 }
 
 // IsHotfixName reports whether a branch is called as hotfix_name asks.
-func (c Conventions) IsHotfixName(branch string) bool {
-	before, after, varies := strings.Cut(c.HotfixName, "*")
+func (c Conventions) IsHotfixName(branch string) bool { return hasShape(branch, c.HotfixName) }
+
+// IsReleaseName reports whether a branch is called as release_names asks, or else release/* or release-*.
+func (c Conventions) IsReleaseName(branch string) bool {
+	shapes := c.ReleaseNames
+	if len(shapes) == 0 {
+		shapes = []string{"release/*", "release-*"}
+	}
+	return slices.ContainsFunc(shapes, func(shape string) bool { return hasShape(branch, shape) })
+}
+
+// hasShape matches a whole name. A * in the shape stands for one character or more.
+func hasShape(branch, shape string) bool {
+	before, after, varies := strings.Cut(shape, "*")
 	if !varies {
-		return branch != "" && branch == c.HotfixName
+		return branch != "" && branch == shape
 	}
 	rest, starts := strings.CutPrefix(branch, before)
 	return starts && len(rest) > len(after) && strings.HasSuffix(rest, after)

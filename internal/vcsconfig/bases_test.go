@@ -115,3 +115,20 @@ func TestHotfixNames(t *testing.T) {
 		assert.Equal(t, want, Conventions{HotfixName: name[0]}.IsHotfixName(name[1]), name)
 	}
 }
+
+func TestReleaseNamesAreMatchedWhole(t *testing.T) {
+	named := parsed(t, newGitFlow+"{release_names: [sprint-*, rc]}").Conventions
+	for branch, want := range map[string][2]bool{
+		"release/1.2": {true, false}, "release-1.2": {true, false}, "release": {}, "fix/release-notes": {},
+		"sprint-12": {false, true}, "rc": {false, true}, "rc1": {},
+	} {
+		assert.Equal(t, want, [2]bool{Conventions{}.IsReleaseName(branch), named.IsReleaseName(branch)}, branch)
+	}
+}
+
+func TestUncertainRulesLastThroughTheFile(t *testing.T) {
+	c := parsed(t, newGitFlow+"{work_branch: dev}\nuncertain_rules: [Hotfix-Base, work_branch, later_key]")
+	assert.Equal(t, []string{WorkBranchKey, HotfixBaseKey}, parsed(t, string(c.YAML())).Uncertain)
+	assert.True(t, c.IsUncertain(HotfixBaseKey))
+	assert.False(t, c.IsUncertain(FixBranchKey))
+}

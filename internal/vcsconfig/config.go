@@ -4,6 +4,7 @@ package vcsconfig
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/branchwise/branchwise/internal/workflow"
@@ -21,6 +22,7 @@ type Document struct {
 
 // Config is how a team branches, merges and releases, as a person confirmed it. Make a new one with New.
 // Corrected has the keys of the conventions that a person set or cleared, which no detection may replace.
+// Uncertain has the keys of the conventions that are not settled: see IsUncertain.
 // Gone is set only in a config that is being served: see WithoutGoneBranches.
 // DefaultForAccount marks the file in an account's .github repository. InheritedFrom is set in the
 // configs that come from it, and names that repository, or just the account if the repository is private.
@@ -36,12 +38,17 @@ type Config struct {
 	DetectionEvidence []string      `json:"detection_evidence" yaml:"detection_evidence"`
 	Conventions       Conventions   `json:"conventions" yaml:"conventions"`
 	Corrected         []string      `json:"corrected,omitempty" yaml:"corrected,omitempty"`
+	Uncertain         []string      `json:"uncertain_rules,omitempty" yaml:"uncertain_rules,omitempty"`
 	Gone              Conventions   `json:"gone_branches,omitzero" yaml:"gone_branches,omitempty"`
 	Adaptations       Adaptations   `json:"adaptations" yaml:"adaptations"`
 	ConfirmedBy       string        `json:"confirmed_by" yaml:"confirmed_by"`
 	ConfirmedAt       time.Time     `json:"confirmed_at,omitzero" yaml:"confirmed_at,omitempty"`
 	Cache             Cache         `json:"cache,omitzero" yaml:"cache,omitempty"`
 }
+
+// IsUncertain reports whether a convention is not settled: a question about it is open, a person was
+// not sure, or a release has outdated it. Agents are told so, and the check fails nothing on it.
+func (c Config) IsUncertain(key string) bool { return slices.Contains(c.Uncertain, key) }
 
 // System is a version control system.
 type System string

@@ -26,6 +26,7 @@ type Conventions struct {
 	SignOff          bool     `json:"sign_off,omitempty" yaml:"sign_off,omitempty"`
 	Changelog        string   `json:"changelog,omitempty" yaml:"changelog,omitempty"`
 	ChangelogPath    string   `json:"changelog_path,omitempty" yaml:"changelog_path,omitempty"`
+	ReleaseNames     []string `json:"release_names,omitempty" yaml:"release_names,omitempty"`
 	TagPattern       string   `json:"tag_pattern,omitempty" yaml:"tag_pattern,omitempty"`
 	Guard            string   `json:"guard,omitempty" yaml:"guard,omitempty"`
 }
@@ -53,6 +54,7 @@ const (
 	SignOffKey          = "sign_off"
 	ChangelogKey        = "changelog"
 	ChangelogPathKey    = "changelog_path"
+	ReleaseNamesKey     = "release_names"
 	TagPatternKey       = "tag_pattern"
 	GuardKey            = "guard"
 )
@@ -141,7 +143,7 @@ var AllConventions = []Convention{
 	{
 		Key: HotfixNameKey, Label: "Hotfix name", Example: "hotfix/*", Topic: ProductionTopic,
 		Meaning: "What an urgent fix's branch is called: a name with one `*`, or a fixed one such as `patch`.",
-		parse:   hotfixName, say: sayHotfixName, field: func(c *Conventions) any { return &c.HotfixName },
+		parse:   nameShape, say: sayHotfixName, field: func(c *Conventions) any { return &c.HotfixName },
 	},
 	{
 		Key: ReleaseBranchesKey, Label: "Release branches", Example: "2.x, 1.x", Topic: VersionsTopic,
@@ -220,6 +222,12 @@ var AllConventions = []Convention{
 		Key: ChangelogPathKey, Label: "Changelog path", Example: "changes/", Topic: ChangelogTopic,
 		Meaning: "The folder or file that it goes in.",
 		parse:   projectPath, field: func(c *Conventions) any { return &c.ChangelogPath },
+	},
+	{
+		Key: ReleaseNamesKey, Label: "Release names", Example: "release/*, sprint-*", Topic: MaintainersTopic,
+		Meaning: "What the branches that carry a release into production are called, each with one `*` at most. " +
+			"The default is `release/*` and `release-*`.",
+		parse: nameShape, say: sayReleaseNames, field: func(c *Conventions) any { return &c.ReleaseNames },
 	},
 	{
 		Key: TagPatternKey, Label: "Tag pattern", Example: "vX.Y.Z", Topic: MaintainersTopic,

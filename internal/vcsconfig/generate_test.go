@@ -73,7 +73,9 @@ func schema(t *testing.T) *jsonschema.Schema {
 			"that has none, and whose history agrees.",
 		"inherited_from": "Only in a served config: the repository whose default this is, " +
 			"or just the account if that repository is private.",
-		"corrected":        "The conventions that a person set or cleared, which no detection may replace.",
+		"corrected": "The conventions that a person set or cleared, which no detection may replace.",
+		"uncertain_rules": "The conventions that are not settled. Agents are told so, " +
+			"and the check fails nothing on them.",
 		"gone_branches":    "Only in a served config: the confirmed branches that do not exist now.",
 		"type":             "The version control system. The default is git.",
 		"workflow":         "The branching workflow. Required with Git.",

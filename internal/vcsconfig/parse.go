@@ -25,8 +25,8 @@ var sections = map[string][]string{
 	"": {rootKey},
 	rootKey: {
 		"format_version", "type", "workflow", "details", "detection_method", "confidence_score", "detection_evidence",
-		"conventions", "corrected", "gone_branches", "adaptations", "confirmed_by", "confirmed_at", "cache",
-		"default_for_account", "inherited_from",
+		"conventions", "corrected", "uncertain_rules", "gone_branches", "adaptations", "confirmed_by", "confirmed_at",
+		"cache", "default_for_account", "inherited_from",
 	},
 	"conventions":   Keys(),
 	"gone_branches": branchKeys,
@@ -142,7 +142,7 @@ func (c *Config) readValue(section, key string, node *yaml.Node) (err error) {
 	case "gone_branches":
 		return c.Gone.readValue(key, node)
 	}
-	values, err := scalars(node, key == "detection_evidence" || key == "corrected")
+	values, err := scalars(node, key == "detection_evidence" || key == "corrected" || key == "uncertain_rules")
 	if err != nil || len(values) == 0 {
 		return err
 	}
@@ -174,12 +174,9 @@ func (c *Config) readValue(section, key string, node *yaml.Node) (err error) {
 	case "detection_evidence":
 		c.DetectionEvidence = values
 	case "corrected":
-		c.Corrected = splitList(strings.Join(values, ","))
-		for i, typed := range c.Corrected {
-			if convention, known := ConventionNamed(typed); known { // Others may be a later version's.
-				c.Corrected[i] = convention.Key
-			}
-		}
+		c.Corrected = readKeys(values)
+	case "uncertain_rules":
+		c.Uncertain = readKeys(values)
 	case "confirmed_by":
 		c.ConfirmedBy = text
 	case "confirmed_at":
@@ -196,6 +193,16 @@ func (c *Config) readValue(section, key string, node *yaml.Node) (err error) {
 		c.Cache.ValidUntil, err = readTime(text)
 	}
 	return err
+}
+
+// readKeys leaves out a key that it does not know, since that may be a later version's.
+func readKeys(typed []string) (keys []string) {
+	for _, name := range splitList(strings.Join(typed, ",")) {
+		if convention, known := ConventionNamed(name); known {
+			keys = append(keys, convention.Key)
+		}
+	}
+	return keys
 }
 
 func (c *Conventions) readValue(key string, node *yaml.Node) error {

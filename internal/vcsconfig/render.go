@@ -43,8 +43,7 @@ func (c Config) Normal() Config {
 		}
 	}
 	c.Conventions, c.Gone = c.Conventions.valid(), c.Gone.valid()
-	corrected := c.Corrected
-	c.Corrected = distinct(slices.DeleteFunc(Keys(), func(key string) bool { return !slices.Contains(corrected, key) }))
+	c.Corrected, c.Uncertain = inFileOrder(c.Corrected), inFileOrder(c.Uncertain)
 	derived := AdaptationsFor(c)
 	c.Adaptations = Adaptations{
 		ArtifactFormat: cmp.Or(c.Adaptations.ArtifactFormat, derived.ArtifactFormat),
@@ -55,6 +54,10 @@ func (c Config) Normal() Config {
 		*at = at.UTC().Truncate(time.Second)
 	}
 	return c
+}
+
+func inFileOrder(keys []string) []string {
+	return distinct(slices.DeleteFunc(Keys(), func(key string) bool { return !slices.Contains(keys, key) }))
 }
 
 // valid drops the values that Set would refuse.

@@ -255,6 +255,10 @@ func sayChangelog(c Config) string {
 	return ""
 }
 
+func sayReleaseNames(c Config) string {
+	return withAll("A release's branch is named %s.", c.Conventions.ReleaseNames, "or")
+}
+
 func sayTags(c Config) string { return with("Releases are tagged %s.", c.Conventions.TagPattern) }
 
 func sayGuard(c Config) string {

@@ -64,15 +64,15 @@ func shortText(typed string) (string, error) {
 	return typed, nil
 }
 
-// hotfixName takes "hotfix/" for "hotfix/*".
-func hotfixName(typed string) (string, error) {
+// nameShape takes a branch name with one * at most. It reads "hotfix/" as "hotfix/*".
+func nameShape(typed string) (string, error) {
 	name := typed
 	if strings.TrimRight(name, "/-_") != name && !strings.Contains(name, "*") {
 		name += "*"
 	}
 	if name == "*" || strings.HasPrefix(name, "-") || len(name) > maxPattern ||
 		CheckBranchName(strings.Replace(name, "*", "x", 1)) != nil {
-		return "", fmt.Errorf("%s cannot name a branch: write a name like `hotfix/*` or `patch`", quote(typed))
+		return "", fmt.Errorf("%s cannot name a branch: write a name like `hotfix/*`, with one `*` at most", quote(typed))
 	}
 	return name, nil
 }
