@@ -19,13 +19,23 @@ var repositoryVariables = []string{
 	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES",
 }
 
-// errNo is exit status 1, which is Git's way to say that something is absent or untrue.
-var errNo = errors.New("git answered no")
+// fixedSettings keep a repository's config from starting a program, and anyone's from changing what git prints.
+var fixedSettings = []string{
+	"-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "i18n.logOutputEncoding=UTF-8",
+	"-c", "core.quotePath=false", "-c", "color.ui=false",
+}
 
-// Git runs git in the repository, with no network, and gives what it printed. Use it only for commands that read
-// config, refs and commits: one that touches the work tree or shows a diff can start a program that the
-// repository's config names.
+// ErrNo is exit status 1, which is Git's way to say that something is absent or untrue.
+var ErrNo = errors.New("git answered no")
+
+// Git runs git in the repository, with no network, and gives what it printed. Use it for plumbing, such as rev-list
+// and diff-tree. The commands log, show and diff obey the user's config, and can start programs that it names.
 func (d *Dir) Git(args ...string) (string, error) { return d.git.run(args...) }
+
+// GitWithInput is Git with a standard input.
+func (d *Dir) GitWithInput(input string, args ...string) (string, error) {
+	return d.git.runWithInput(input, args...)
+}
 
 // program runs git in one folder.
 type program struct {
@@ -45,7 +55,8 @@ func programIn(folder string) program {
 	return program{folder, append(env,
 		"LC_ALL=C",           // its errors are matched as text
 		"GIT_REF_PARANOIA=1", // list a ref without looking for its object
-		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none",
+		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0",
+		"GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE=", // the history is the one that everybody else has
 	)}
 }
 
@@ -63,11 +74,21 @@ func (p program) variable(name string) string {
 	return ""
 }
 
-func (p program) run(args ...string) (string, error) {
+func (p program) command(ctx context.Context, args ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, "git", slices.Concat(fixedSettings, args)...)
+	command.Dir, command.Env, command.WaitDelay = p.folder, p.env, time.Second
+	return command
+}
+
+func (p program) run(args ...string) (string, error) { return p.runWithInput("", args...) }
+
+func (p program) runWithInput(input string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
 	defer cancel()
-	command := exec.CommandContext(ctx, "git", args...)
-	command.Dir, command.Env, command.WaitDelay = p.folder, p.env, time.Second
+	command := p.command(ctx, args...)
+	if input != "" {
+		command.Stdin = strings.NewReader(input)
+	}
 	out, err := command.Output()
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
@@ -76,7 +97,7 @@ func (p program) run(args ...string) (string, error) {
 	case !exited:
 		return string(out), err
 	case exit.ExitCode() == 1:
-		return string(out), errNo
+		return string(out), ErrNo
 	}
 	said := strings.TrimPrefix(strings.Join(strings.Fields(string(exit.Stderr)), " "), "fatal: ")
 	if strings.HasPrefix(said, "not a git repository: ") || strings.HasPrefix(said, "gitfile does not point") {

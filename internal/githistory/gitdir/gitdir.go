@@ -37,7 +37,8 @@ type Dir struct {
 	// Shallow lists the commits whose parents a shallow clone left out.
 	Shallow []string
 
-	git program
+	git     program
+	objects string // their folder
 }
 
 // Head is what is checked out.
@@ -77,7 +78,7 @@ func open(path string) (*Dir, error) {
 	where, whereErr = git.run("rev-parse", "--git-common-dir", "--git-path", "objects", "--git-dir",
 		"--is-inside-work-tree", "--show-cdup", "--quiet", "--verify", "HEAD")
 	asked.Wait()
-	if errors.Is(whereErr, errNo) { // HEAD has no commit yet
+	if errors.Is(whereErr, ErrNo) { // HEAD has no commit yet
 		whereErr = nil
 	}
 	if err := cmp.Or(whereErr, configErr, refsErr); errors.Is(err, exec.ErrNotFound) && marker == "" {
@@ -96,6 +97,7 @@ func open(path string) (*Dir, error) {
 	if err != nil {
 		return nil, err
 	}
+	d.objects = objects
 	borrowed := filepath.SplitList(git.variable("GIT_ALTERNATE_OBJECT_DIRECTORIES"))
 	if d.Objects, err = OpenObjects(append([]string{objects}, borrowed...)...); err != nil {
 		return nil, err
