@@ -22,7 +22,7 @@ import (
 )
 
 type auditCommand struct {
-	Labels      string   `arg:"" optional:"" help:"A tab-separated file with the columns repo and label, and optionally also and work_branch."`
+	Labels      string   `arg:"" optional:"" help:"A tab-separated file that labels the workflow or the rules of each repository."`
 	From        []string `default:"clones" enum:"clones,api,sandbox" placeholder:"SOURCE" help:"How to read the repositories: clones (the default), api (GitHub), or sandbox (the clones and their pulls.json, through the App's reader)."`
 	Clones      string   `type:"existingdir" placeholder:"DIR" help:"The folder that holds owner/name for each repository; by default that of the labels."`
 	Pack        string   `env:"RULE_PACK" default:"default" placeholder:"NAME" help:"The pack in use, which must pass the gate: default, classic, or the path of a pack file."`

@@ -15,13 +15,15 @@ import (
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
-// Label is the workflow that a repository is known to follow.
+// Label is the workflow that a repository is known to follow, or its rules.
 type Label struct {
 	Repo     string        `json:"repo"` // owner/name
 	Workflow workflow.Name `json:"label"`
 	// Also is a second answer that a maintainer could fairly accept.
 	Also       workflow.Name `json:"also,omitempty"`
 	WorkBranch string        `json:"work_branch,omitempty"`
+	// Rules holds the cells of a rule label by column, and is nil for a workflow's label.
+	Rules map[string]string `json:"-"`
 }
 
 // Owner is the account that holds the repository.
@@ -37,8 +39,8 @@ func (l Label) accepts(name workflow.Name) bool {
 // IsRepoName says whether text is written as owner/name.
 var IsRepoName = regexp.MustCompile(`^\w[\w.-]*/\.*[\w-][\w.-]*$`).MatchString
 
-// ReadLabels reads tab-separated labels. The header names the columns repo and
-// label, and may name also and work_branch; others are ignored.
+// ReadLabels reads tab-separated labels. The header names the column repo, and either label, with also and
+// work_branch if there are any, or feature and the other ruleColumns. Other columns are ignored.
 func ReadLabels(r io.Reader) ([]Label, error) {
 	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	var header []string
@@ -54,9 +56,10 @@ func ReadLabels(r io.Reader) ([]Label, error) {
 		case strings.Join(row, "") == "":
 		case header == nil:
 			header = strings.Split(strings.ToLower(strings.Join(row, "\t")), "\t")
-			if !slices.Contains(header, "repo") || !slices.Contains(header, "label") {
-				return nil, fmt.Errorf("line %d: the header must name the columns repo and label, with tabs "+
-					"between them", line)
+			if !slices.Contains(header, "repo") ||
+				!slices.Contains(header, "label") && !slices.Contains(header, "feature") {
+				return nil, fmt.Errorf("line %d: the header must name the columns repo and label, or repo and "+
+					"feature, with tabs between them", line)
 			}
 		default:
 			label, err := parseLabel(header, row)
@@ -89,6 +92,13 @@ func parseLabel(header, row []string) (label Label, err error) {
 	label = Label{Repo: cell("repo"), WorkBranch: cell("work_branch")}
 	if !IsRepoName(label.Repo) {
 		return label, fmt.Errorf("%q is not written as owner/name", label.Repo)
+	}
+	if !slices.Contains(header, "label") {
+		label.Rules = map[string]string{}
+		for i := range min(len(header), len(row)) {
+			label.Rules[header[i]] = row[i]
+		}
+		return label, nil
 	}
 	if label.Workflow, err = parseWorkflow(cell("label")); err == nil && cell("also") != "" {
 		label.Also, err = parseWorkflow(cell("also"))

@@ -2,9 +2,11 @@ package audit
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/branchwise/branchwise/internal/detect"
+	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
 // Plan is an audit to run.
@@ -19,8 +21,21 @@ type Plan struct {
 	Fit string
 }
 
+func (p Plan) labelsRules() bool { return len(p.Labels) > 0 && p.Labels[0].Rules != nil }
+
+// study detects a repository's rules with the pack in use, or measures it for every pack to weigh.
+func (p Plan) study(label Label, read *snapshot.Snapshot) Case {
+	if p.labelsRules() {
+		return Case{Label: label, Result: p.Packs[0].Detect(read)}
+	}
+	return Case{Label: label, measured: detect.Examine(read)}
+}
+
 // Run reads, scores and fits. It calls progress after each repository of each source.
 func (p Plan) Run(ctx context.Context, progress func()) (Report, error) {
+	if p.Fit != "" && p.labelsRules() {
+		return Report{}, errors.New("a pack is fitted to labels of workflows, and these are labels of rules")
+	}
 	var packs []*detect.Pack
 	for _, pack := range p.Packs {
 		if !slices.Contains(packs, pack) {
@@ -33,13 +48,18 @@ func (p Plan) Run(ctx context.Context, progress func()) (Report, error) {
 	}
 	var inUse []Run
 	for _, source := range p.Sources {
-		runs, unread, err := source.detect(ctx, p.Labels, packs, progress)
+		cases, unread, err := readEach(ctx, source, p.Labels, progress, p.study)
 		if err != nil {
 			return Report{}, err
 		}
-		inUse, report.Unread = append(inUse, runs[0]), append(report.Unread, unread...)
-		for i, run := range runs {
-			report.Scores = append(report.Scores, run.score(i == 0 && p.Fit == ""))
+		report.Unread = append(report.Unread, unread...)
+		if p.labelsRules() {
+			report.Rules = append(report.Rules, scoreRules(source.Name, cases))
+			continue
+		}
+		inUse = append(inUse, runOf(packs[0], source.Name, cases))
+		for i, pack := range packs {
+			report.Scores = append(report.Scores, runOf(pack, source.Name, cases).score(i == 0 && p.Fit == ""))
 		}
 	}
 	if p.Fit == "" {

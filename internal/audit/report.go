@@ -16,6 +16,7 @@ import (
 // Report is the outcome of an audit.
 type Report struct {
 	Scores      []Score      `json:"scores"`
+	Rules       []RuleScore  `json:"rules,omitempty"`
 	Unread      []Unread     `json:"unread"`
 	Corrections *Corrections `json:"corrections"` // nil without a database
 	Fitted      *detect.Pack `json:"fitted,omitempty"`
@@ -23,22 +24,29 @@ type Report struct {
 	FittedOnAnswers Rate `json:"fitted_on_answers,omitzero"`
 }
 
-// Gate returns an error if the pack in use agrees with under that share of the labels.
-// A repository that could not be read counts as a miss, so that a broken set-up cannot pass.
-func (r Report) Gate(share float64) error {
-	for _, score := range r.Scores {
-		right := score.Right
+// Gate returns an error if the pack in use agrees with under that share of the labels: it names the right workflow,
+// or tells no wrong rule. A repository that could not be read counts as a miss, so that a broken set-up cannot pass.
+func (r Report) Gate(share float64) (err error) {
+	hold := func(subject, source string, right Rate) {
 		for _, unread := range r.Unread {
-			if unread.Source == score.Source {
+			if unread.Source == source {
 				right.Add(false)
 			}
 		}
-		if score.Gated && right.Share() < share {
-			return fmt.Errorf("pack %q is right on %s from source %s, under the gate of %.4g%%", score.Pack,
-				percent(right), score.Source, 100*share)
+		if err == nil && right.Share() < share {
+			err = fmt.Errorf("%s right on %s from source %s, under the gate of %.4g%%", subject, percent(right),
+				source, 100*share)
 		}
 	}
-	return nil
+	for _, score := range r.Scores {
+		if score.Gated {
+			hold(fmt.Sprintf("pack %q is", score.Pack), score.Source, score.Right)
+		}
+	}
+	for _, score := range r.Rules {
+		hold("the rules are", score.Source, score.NothingWrong)
+	}
+	return err
 }
 
 func percent(r Rate) string {

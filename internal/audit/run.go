@@ -39,10 +39,12 @@ type Unread struct {
 	Error  string `json:"error"`
 }
 
-// detect reads each repository once and returns a run for each pack. It calls progress after each repository.
-func (s Source) detect(ctx context.Context, labels []Label, packs []*detect.Pack, progress func()) ([]Run, []Unread,
-	error) {
-	cases, failures := make([][]Case, len(labels)), make([]error, len(labels))
+// readEach reads each repository once, and keeps what study makes of those that could be read, in the labels' order.
+// It calls progress after each repository.
+func readEach[T any](
+	ctx context.Context, s Source, labels []Label, progress func(), study func(Label, *snapshot.Snapshot) T,
+) (studied []T, unread []Unread, err error) {
+	all, failures := make([]T, len(labels)), make([]error, len(labels))
 	var group errgroup.Group
 	group.SetLimit(min(4, runtime.GOMAXPROCS(0))) // GitHub asks for few requests at a time
 	for i, label := range labels {
@@ -53,31 +55,29 @@ func (s Source) detect(ctx context.Context, labels []Label, packs []*detect.Pack
 			defer progress()
 			var read *snapshot.Snapshot
 			if read, failures[i] = s.Read(ctx, label.Repo); failures[i] == nil {
-				measured := detect.Examine(read)
-				for _, pack := range packs {
-					cases[i] = append(cases[i], caseOf(label, pack, measured))
-				}
+				all[i] = study(label, read)
 			}
 			return ctx.Err()
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return nil, nil, err
-	}
-	runs := make([]Run, len(packs))
-	for p, pack := range packs {
-		runs[p] = Run{Pack: pack.Name, Source: s.Name}
-	}
-	var unread []Unread
+	err = group.Wait()
 	for i, label := range labels {
 		if failures[i] != nil {
 			unread = append(unread, Unread{label.Repo, s.Name, failures[i].Error()})
-		}
-		for p, c := range cases[i] {
-			runs[p].Cases = append(runs[p].Cases, c)
+		} else {
+			studied = append(studied, all[i])
 		}
 	}
-	return runs, unread, nil
+	return studied, unread, err
+}
+
+// runOf is what a pack makes of cases that have been measured.
+func runOf(pack *detect.Pack, source string, cases []Case) Run {
+	run := Run{Pack: pack.Name, Source: source}
+	for _, c := range cases {
+		run.Cases = append(run.Cases, caseOf(c.Label, pack, c.measured))
+	}
+	return run
 }
 
 func caseOf(label Label, pack *detect.Pack, measured detect.Measurements) Case {

@@ -90,10 +90,8 @@ func (s *Snapshot) hasSibling(name string) bool {
 // to choose whose history to read furthest. It needs only Branches and Pulls.
 func (s *Snapshot) LikelyWorkBranch() string {
 	for _, name := range s.PullBases() {
-		if b := s.Branch(name); b != nil && s.live(*b) {
-			if name == s.DefaultBranch || gitnames.KindOf(name).LongLived() {
-				return name
-			}
+		if b := s.Branch(name); b != nil && s.live(*b) && (name == s.DefaultBranch || s.staysOpen(name)) {
+			return name
 		}
 	}
 	for _, b := range s.freshestFirst() {
@@ -113,7 +111,7 @@ func (s *Snapshot) PullBases() []string {
 		if total >= plenty && s.Pulls[0].MergedAt.Sub(p.MergedAt) > Window {
 			break
 		}
-		if !p.Author.Automated() && (p.FromFork || !gitnames.KindOf(p.Head).LongLived()) {
+		if !p.Author.Automated() && (p.FromFork || !s.staysOpen(p.Head)) {
 			counts[p.Base]++
 			total++
 		}
@@ -122,6 +120,19 @@ func (s *Snapshot) PullBases() []string {
 	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(counts[b]-counts[a], strings.Compare(a, b))
 	})
+}
+
+// staysOpen reports whether a branch has a long-lived name, or takes pull requests and is merged again and again.
+func (s *Snapshot) staysOpen(name string) bool {
+	taken, merged := 0, 0
+	for _, p := range s.Pulls {
+		if p.Base == name {
+			taken++
+		} else if p.Head == name && !p.FromFork {
+			merged++
+		}
+	}
+	return taken > 0 && merged > 1 || gitnames.KindOf(name).LongLived()
 }
 
 // live reports whether a branch has moved about as lately as the default one.

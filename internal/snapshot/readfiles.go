@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Tree gives a reader's access to the default branch's folders and files.
@@ -145,9 +146,11 @@ func (r *fileReader) files(entries []Entry) []File {
 
 // cleanText gives valid UTF-8 with plain line ends. It is empty for a binary file.
 func cleanText(content string) string {
-	if strings.ContainsRune(content, 0) {
+	// The decoder reads UTF-16 by its byte order mark. It replaces what is invalid, and never fails.
+	decoder := transform.Chain(unicode.BOMOverride(transform.Nop), unicode.UTF8.NewDecoder())
+	text, _, _ := transform.String(decoder, content)
+	if strings.ContainsRune(text, 0) {
 		return ""
 	}
-	text, _ := unicode.UTF8BOM.NewDecoder().String(content) // replaces what is invalid, and never fails
 	return strings.ReplaceAll(text, "\r\n", "\n")
 }

@@ -45,11 +45,11 @@ func commitStyleClaims(_ repository, s sentence) []Claim {
 
 // signOffClaims needs the trailer or its flag. The DCO alone is often quoted, or accepted in another way.
 func signOffClaims(_ repository, s sentence) []Claim {
-	const names = "signed off|signoff|sign off|signing off|commit  s"
+	const names = "signed off|signoff|sign off|signing off"
 	spelledOut := containsOneOf(s.raw, "igned-off-by|igned-Off-By|--signoff|commit -s")
 	demanded := s.has(names) && s.has("commit|commits") && s.has("dco|must|require*|please|every|all|each|need*")
 	if spelledOut || demanded {
-		return askedOrDenied(s, names, claimOf(SignOff, yes))
+		return askedOrDenied(s, names+"|commit  s", claimOf(SignOff, yes))
 	}
 	return nil
 }

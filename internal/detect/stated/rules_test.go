@@ -7,6 +7,7 @@ func TestWrittenRules(t *testing.T) {
 		{"We follow [Conventional Commits](https://example.com).", "commit_style=conventional"},
 		{"Don't use conventional commits here.", "commit_style!=conventional"},
 		{"Use ´git commit -s´.", "sign_off=yes"},
+		{"All commits must be GPG-signed: use ´git commit -S´.", ""},
 		{"We cannot merge commits without a Signed-off-by line.", "sign_off=yes"},
 		{"All commits must be signed off.", "sign_off=yes"},
 		{"You accept the DCO in a comment. A maintainer will sign off on your change.", ""},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/tailscale/hujson"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/branchwise/branchwise/internal/snapshot"
@@ -108,7 +109,9 @@ func (s *settings) root() *yaml.Node {
 			s.parsed = nodeOf(table)
 		}
 	} else {
-		err = yaml.Unmarshal([]byte(s.Text), s.parsed)
+		// Standardize blanks the comments of JSON, and gives any other text back as it is.
+		text, _ := hujson.Standardize([]byte(s.Text))
+		err = yaml.Unmarshal(text, s.parsed)
 	}
 	if err != nil {
 		s.parsed = &yaml.Node{}

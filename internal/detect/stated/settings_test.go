@@ -19,6 +19,9 @@ func TestToolsSettings(t *testing.T) {
 	for _, c := range [][3]string{
 		{".commitlintrc", `{"rules": {"type-enum": [2, "always", ["feat", "i18n"]]}}`,
 			conventional + "; commit_types=feat,i18n"},
+		{".commitlintrc.json", "// Ours\n{/* caf\ufffd */ \"rules\": {\"type-enum\": [2, \"always\", [\"feat\",]]}}",
+			conventional + "; commit_types=feat"},
+		{".commitlintrc.yml", "# caf\ufffd\nrules:\n  type-enum: [2, always, [feat]]", conventional + "; commit_types=feat"},
 		{"commitlint.config.js", "export default {rules: {'type-enum': [2, 'always', [\n'feat', // new\n'fix',\n]]}}",
 			conventional + "; commit_types=feat,fix"},
 		{"commitlint.config.js", "export default {rules: {'type-enum': [2, 'always', ['feat', ...more]]}}",
@@ -37,6 +40,8 @@ func TestToolsSettings(t *testing.T) {
 		{".changeset/config.json", "{}", "changelog=changeset"},
 		{"pyproject.toml", "[tool.towncrier]\ndirectory = 'docs/news'\n[[tool.towncrier.type]]\ndirectory = 'fix'",
 			"changelog=fragment; changelog_path=docs/news/"},
+		{"towncrier.toml", "# caf\ufffd\n[tool.towncrier]\ndirectory = 'changes'",
+			"changelog=fragment; changelog_path=changes/"},
 		{"towncrier.toml", "[tool.towncrier]\ndirectory = '../elsewhere'", "changelog=fragment"},
 		{check, workflow("uses: korthout/backport-action@v3"), "backport_method=bot; backport_label=backport {branch}"},
 		{check, workflow("uses: korthout/backport-action@v3\n        with: {label_pattern: '^backport/(.+)$'}"),
