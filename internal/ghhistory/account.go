@@ -1,64 +1,59 @@
 package ghhistory
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/shurcooL/githubv4"
-
 	"github.com/branchwise/branchwise/internal/github/failure"
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
 // List gives the repositories of an organisation or a user that the token can see, by name. A hundred cost a point.
 func List(ctx context.Context, authorised *http.Client, graphQLURL, owner string) ([]snapshot.Listed, error) {
+	const field = `repositoryOwner(login:%s){repositories(first:%s,after:%s,ownerAffiliations:[OWNER],` +
+		`orderBy:{field:NAME,direction:ASC}){` + pageFields +
+		` nodes{databaseId nameWithOwner isArchived isFork isEmpty pushedAt defaultBranchRef{name}}}}`
 	type page struct {
 		Repositories struct {
 			PageInfo pageInfo
 			Nodes    []*struct {
-				DatabaseID         int64 `graphql:"databaseId"`
+				DatabaseID         int64
 				NameWithOwner      string
 				IsArchived, IsFork bool
 				IsEmpty            bool
 				PushedAt           time.Time
 				DefaultBranchRef   struct{ Name string }
 			}
-		} `graphql:"repositories(first:$size,after:$after,ownerAffiliations:[OWNER],orderBy:$order)"`
+		}
 	}
-	c := &client{authorised: cmp.Or(authorised, http.DefaultClient), url: graphQLURL}
+	c := graphql.Client{HTTP: authorised, URL: graphQLURL}
 	var listed []snapshot.Listed
 	for size, at := fullPage, (pageInfo{HasNextPage: true}); at.HasNextPage; {
 		err := shrinking(&size, func(size int) error {
-			var answer struct {
-				Owner *page `graphql:"repositoryOwner(login:$owner)"`
-			}
-			q := &query{}
-			q.named("owner", githubv4.String(owner))
-			q.named("size", githubv4.Int(size))
-			q.named("order", githubv4.RepositoryOrder{Field: "NAME", Direction: "ASC"})
-			q.named("after", at.EndCursor)
-			switch err := c.send(ctx, q, &answer); {
+			q := &graphql.Query{}
+			after := q.Cursor(at.EndCursor)
+			answer := graphql.Select[*page](q, fmt.Sprintf(field, q.Text(owner), q.Number(size), after))
+			switch err := c.Run(ctx, q); {
 			case err != nil:
 				return err
-			case answer.Owner == nil && len(q.failed) == 0:
+			case *answer == nil && len(q.Failed) == 0:
 				return errors.New("there is no such account")
-			case answer.Owner == nil || slices.Contains(answer.Owner.Repositories.Nodes, nil):
-				return q.incomplete()
+			case *answer == nil || slices.Contains((*answer).Repositories.Nodes, nil):
+				return q.Incomplete()
 			}
-			for _, n := range answer.Owner.Repositories.Nodes {
+			for _, n := range (*answer).Repositories.Nodes {
 				listed = append(listed, snapshot.Listed{
 					ID: n.DatabaseID, FullName: n.NameWithOwner, DefaultBranch: n.DefaultBranchRef.Name,
 					Archived: n.IsArchived, Fork: n.IsFork, Empty: n.IsEmpty, PushedAt: n.PushedAt,
 				})
 			}
-			at = answer.Owner.Repositories.PageInfo
+			at = (*answer).Repositories.PageInfo
 			return nil
 		})
 		if err != nil {
@@ -71,28 +66,33 @@ func List(ctx context.Context, authorised *http.Client, graphQLURL, owner string
 // GlancesPerQuery is how many repositories to pass to Glance at a time. They cost one point together.
 const GlancesPerQuery = 20
 
-// glanceNode has three connections, and so costs 0.03 points. Branches come in name order, so the usual
+// A glance has three connections, and so costs 0.03 points. Branches come in name order, so the usual
 // long-lived ones are asked for by name too.
+const (
+	glanceFields = `{defaultBranchRef` + branchFields +
+		` first:refs(refPrefix:"refs/heads/",first:30){totalCount nodes` + branchFields + `}` +
+		` last:refs(refPrefix:"refs/heads/",last:50){nodes` + branchFields + `}` +
+		` develop:ref(qualifiedName:"refs/heads/develop")` + branchFields +
+		` development:ref(qualifiedName:"refs/heads/development")` + branchFields +
+		` dev:ref(qualifiedName:"refs/heads/dev")` + branchFields +
+		` main:ref(qualifiedName:"refs/heads/main")` + branchFields +
+		` master:ref(qualifiedName:"refs/heads/master")` + branchFields +
+		` production:ref(qualifiedName:"refs/heads/production")` + branchFields +
+		` staging:ref(qualifiedName:"refs/heads/staging")` + branchFields +
+		` config:object(expression:"HEAD:.github/vcs-config.yml")` + blobFields + `}`
+	glancePullFields = `{pullRequests(states:MERGED,orderBy:{field:UPDATED_AT,direction:DESC},first:30)` +
+		`{nodes{` + pullHeadingFields + `}}}`
+)
+
 type glanceNode struct {
-	DefaultBranchRef branchNode
-	First            struct {
-		TotalCount int
-		Nodes      []branchNode
-	} `graphql:"first:refs(refPrefix:\"refs/heads/\",first:30)"`
-	Last        struct{ Nodes []branchNode } `graphql:"last:refs(refPrefix:\"refs/heads/\",last:50)"`
-	Develop     branchNode                   `graphql:"develop:ref(qualifiedName:\"refs/heads/develop\")"`
-	Development branchNode                   `graphql:"development:ref(qualifiedName:\"refs/heads/development\")"`
-	Dev         branchNode                   `graphql:"dev:ref(qualifiedName:\"refs/heads/dev\")"`
-	Main        branchNode                   `graphql:"main:ref(qualifiedName:\"refs/heads/main\")"`
-	Master      branchNode                   `graphql:"master:ref(qualifiedName:\"refs/heads/master\")"`
-	Production  branchNode                   `graphql:"production:ref(qualifiedName:\"refs/heads/production\")"`
-	Staging     branchNode                   `graphql:"staging:ref(qualifiedName:\"refs/heads/staging\")"`
-	Pulls       struct {
-		Nodes []*pullHeading
-	} `graphql:"pullRequests(states:MERGED,orderBy:{field:UPDATED_AT,direction:DESC},first:30)"`
-	Config struct {
-		Blob struct{ Text string } `graphql:"... on Blob"`
-	} `graphql:"object(expression:\"HEAD:.github/vcs-config.yml\")"`
+	DefaultBranchRef, Develop, Development, Dev, Main, Master, Production, Staging branchNode
+
+	First, Last branchPage
+	Config      blobNode
+}
+
+type glancePulls struct {
+	PullRequests struct{ Nodes []*pullHeading }
 }
 
 // Glance looks at several repositories, each written owner/name, in one query, or in smaller ones if GitHub times
@@ -103,9 +103,9 @@ func Glance(
 	if len(names) == 0 {
 		return nil, nil
 	}
-	c := &client{authorised: cmp.Or(authorised, http.DefaultClient), url: graphQLURL}
-	glances, err := c.glance(ctx, names)
-	mayBeOneRepository := errors.Is(err, errTimeout) || errors.Is(err, errIncomplete) ||
+	c := graphql.Client{HTTP: authorised, URL: graphQLURL}
+	glances, err := glanceAtOnce(ctx, c, names)
+	mayBeOneRepository := errors.Is(err, graphql.ErrTimeout) || errors.Is(err, graphql.ErrIncomplete) ||
 		failure.KindOf(err) == failure.Gone ||
 		failure.KindOf(err) != failure.RateLimit && failure.Status(err) == http.StatusOK
 	switch {
@@ -124,45 +124,41 @@ func Glance(
 	return glances, nil
 }
 
-func (c *client) glance(ctx context.Context, names []string) ([]snapshot.Glance, error) {
-	q := &query{}
-	for _, fullName := range names {
+func glanceAtOnce(ctx context.Context, c graphql.Client, names []string) ([]snapshot.Glance, error) {
+	q := &graphql.Query{}
+	nodes, pulls := make([]**glanceNode, len(names)), make([]*glancePulls, len(names))
+	for i, fullName := range names {
 		owner, name, _ := strings.Cut(fullName, "/")
-		selection[*glanceNode](q, fmt.Sprintf("repository(owner:%s,name:%s)",
-			q.with(githubv4.String(owner)), q.with(githubv4.String(name))))
+		repository := q.Repository(owner, name)
+		// Without its pull requests a glance still tells something. Without its branches it would mislead.
+		nodes[i] = graphql.Select[*glanceNode](q, repository+glanceFields)
+		pulls[i] = graphql.Optional[glancePulls](q, repository+glancePullFields)
 	}
-	answer := reflect.New(reflect.StructOf(q.fields))
-	if err := c.send(ctx, q, answer.Interface()); err != nil {
+	if err := c.Run(ctx, q); err != nil {
 		return nil, err
 	}
 	glances := make([]snapshot.Glance, len(names))
 	for i, name := range names {
-		node := answer.Elem().Field(i).Interface().(*glanceNode)
-		if node == nil {
-			return nil, q.incomplete()
-		}
-		glances[i] = node.glance(name)
-		// Without its pull requests a glance still tells something. Without its branches it would mislead.
-		if slices.ContainsFunc(q.failed, func(failed failure.FieldError) bool {
-			return len(failed.Path) > 1 && failed.Path[0] == fmt.Sprint("f", i) && failed.Path[1] != "pullRequests"
-		}) {
-			glances[i] = snapshot.Glance{Err: q.incomplete()}
+		if *nodes[i] == nil || q.FailedWithin(nodes[i]) {
+			glances[i].Err = q.Incomplete()
+		} else {
+			glances[i] = (*nodes[i]).glance(name, pulls[i].PullRequests.Nodes)
 		}
 	}
 	return glances, nil
 }
 
-func (n *glanceNode) glance(name string) snapshot.Glance {
+func (n *glanceNode) glance(name string, pulls []*pullHeading) snapshot.Glance {
 	branches := branchList{found: map[string]snapshot.Branch{}}
 	branches.keep(n.DefaultBranchRef, n.Develop, n.Development, n.Dev, n.Main, n.Master, n.Production, n.Staging)
 	branches.keep(slices.Concat(n.First.Nodes, n.Last.Nodes)...)
-	g := snapshot.Glance{ConfigFile: n.Config.Blob.Text}
+	g := snapshot.Glance{ConfigFile: n.Config.Text}
 	g.Name, g.DefaultBranch, g.BranchCount = name, n.DefaultBranchRef.Name, n.First.TotalCount
 	for _, b := range branches.found {
 		g.Branches = append(g.Branches, b)
 	}
 	g.Sort()
-	for _, heading := range untilNull(n.Pulls.Nodes) {
+	for _, heading := range untilNull(pulls) {
 		g.Pulls = append(g.Pulls, heading.pull())
 	}
 	slices.SortFunc(g.Pulls, newestMergeFirst)

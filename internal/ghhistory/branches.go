@@ -5,21 +5,20 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/shurcooL/githubv4"
-
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
+const branchFields = `{name target{` + datedCommitFields + `}}`
+
 type branchNode struct {
 	Name   string
-	Target struct {
-		Commit datedCommit `graphql:"... on Commit"`
-	}
+	Target datedCommit
 }
 
 type branchPage struct {
 	TotalCount int
-	PageInfo   struct{ StartCursor, EndCursor *githubv4.String }
+	PageInfo   struct{ StartCursor, EndCursor *string }
 	Nodes      []branchNode
 }
 
@@ -28,7 +27,7 @@ type branchPage struct {
 type branchList struct {
 	found         map[string]snapshot.Branch
 	total         int
-	after, before *githubv4.String
+	after, before *string
 	cutShort      bool
 }
 
@@ -37,25 +36,27 @@ var releaseLineSearches = []string{"release", "stable", "maint", "support", "rel
 
 // ask adds to q the next page from each end, some branches by name, and some searches.
 // The function that it returns keeps the answers.
-func (l *branchList) ask(q *query, size int, names, searches []string) func() error {
-	const heads = `refs(refPrefix:"refs/heads/",`
-	count := q.with(githubv4.Int(size))
+func (l *branchList) ask(q *graphql.Query, size int, names, searches []string) func() error {
+	count := q.Number(size)
+	page := func(arguments ...any) **branchPage {
+		const fields = `{totalCount pageInfo{startCursor endCursor} nodes` + branchFields + `}`
+		return graphql.Select[*branchPage](q, `refs(refPrefix:"refs/heads/",`+fmt.Sprint(arguments...)+")"+fields)
+	}
 	pages := []**branchPage{
-		selection[*branchPage](q, fmt.Sprintf(heads+"first:%s,after:%s)", count, q.with(l.after))),
-		selection[*branchPage](q, fmt.Sprintf(heads+"last:%s,before:%s)", count, q.with(l.before))),
+		page("first:", count, ",after:", q.Cursor(l.after)),
+		page("last:", count, ",before:", q.Cursor(l.before)),
 	}
 	for _, text := range searches {
-		search := fmt.Sprintf(heads+"last:%s,query:%s)", count, q.with(githubv4.String(text)))
-		pages = append(pages, selection[*branchPage](q, search))
+		pages = append(pages, page("last:", count, ",query:", q.Text(text)))
 	}
 	var named []*branchNode
 	for _, name := range names {
-		named = append(named, selection[branchNode](q, branchNamed(q, name)))
+		named = append(named, graphql.Select[branchNode](q, q.Branch(name)+branchFields))
 	}
 	return func() error {
 		for _, page := range pages {
 			if *page == nil {
-				return q.incomplete()
+				return q.Incomplete()
 			}
 			l.keep((*page).Nodes...)
 		}
@@ -68,13 +69,9 @@ func (l *branchList) ask(q *query, size int, names, searches []string) func() er
 	}
 }
 
-func branchNamed(q *query, name string) string {
-	return fmt.Sprintf("ref(qualifiedName:%s)", q.with(githubv4.String("refs/heads/"+name)))
-}
-
 func (l *branchList) keep(nodes ...branchNode) {
 	for _, node := range nodes {
-		if tip := node.Target.Commit; tip.Oid != "" {
+		if tip := node.Target; tip.Oid != "" {
 			l.found[node.Name] = snapshot.Branch{Name: node.Name, Tip: tip.Oid, CommittedAt: tip.CommittedDate}
 		}
 	}
@@ -91,9 +88,9 @@ func (r *reader) searchBranches(ctx context.Context) error {
 		if r.branches.total-len(r.branches.found) <= 2*size {
 			searches = nil // the two pages will meet
 		}
-		q := &query{}
+		q := &graphql.Query{}
 		keep := r.branches.ask(q, size, names[:min(len(names), maxNames)], searches)
-		if err := r.run(ctx, q); err != nil {
+		if err := r.api.Run(ctx, q); err != nil {
 			return err
 		}
 		return keep()

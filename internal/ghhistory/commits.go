@@ -6,10 +6,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/shurcooL/githubv4"
-
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
+
+const commitFields = `oid message author{name email} committer{name email} authoredDate committedDate ` +
+	`parents(first:8){nodes{oid}}`
 
 type personNode struct{ Name, Email string }
 
@@ -19,7 +21,7 @@ type commitNode struct {
 	AuthoredDate, CommittedDate time.Time
 	Parents                     struct {
 		Nodes []struct{ Oid string }
-	} `graphql:"parents(first:8)"`
+	}
 }
 
 func (n commitNode) commit() snapshot.Commit {
@@ -34,6 +36,9 @@ func (n commitNode) commit() snapshot.Commit {
 	return c
 }
 
+const tracedCommitFields = commitFields +
+	` associatedPullRequests(first:3){nodes{number baseRefName headRefName baseRepository{id} mergedAt}}`
+
 // tracedCommitNode also asks how the commit arrived. Off the default branch, open pull requests are listed too.
 type tracedCommitNode struct {
 	commitNode
@@ -44,7 +49,7 @@ type tracedCommitNode struct {
 			BaseRepository           *struct{ ID string }
 			MergedAt                 *time.Time
 		}
-	} `graphql:"associatedPullRequests(first:3)"`
+	}
 }
 
 // commit takes only the pull requests of one repository. A commit that a fork has from its parent's pull request
@@ -72,38 +77,36 @@ func (n tracedCommitNode) commit(repositoryID string) snapshot.Commit {
 // history is the log of a branch that is read far back, with how each commit arrived.
 type history struct {
 	pager
-	tip     string // empty for the default branch, until its first page is in
+	tip     string // fixed after the first page, so that a push during the read changes nothing
 	commits []snapshot.Commit
 }
 
 func (r *reader) moreHistory(ctx context.Context, h *history) error {
 	type target struct {
-		Commit struct {
-			History *struct {
-				PageInfo pageInfo
-				Nodes    []*tracedCommitNode
-			} `graphql:"history(first:$size,after:$after)"`
-		} `graphql:"... on Commit"`
+		History *struct {
+			PageInfo pageInfo
+			Nodes    []*tracedCommitNode
+		}
 	}
 	return h.advance(func(size int) (pageInfo, error) {
-		q := &query{}
-		q.named("size", githubv4.Int(size))
-		q.named("after", h.cursor)
+		q := &graphql.Query{}
+		fields := fmt.Sprintf("{...on Commit{history(first:%s,after:%s){%s nodes{%s}}}}",
+			q.Number(size), q.Cursor(h.cursor), pageFields, tracedCommitFields)
 		var found *target
 		if h.tip == "" {
-			found = &selection[struct{ Target target }](q, "defaultBranchRef").Target
+			found = &graphql.Select[struct{ Target target }](q, "defaultBranchRef{target"+fields+"}").Target
 		} else {
-			found = selection[target](q, objectAt(q, h.tip))
+			found = graphql.Select[target](q, q.Object(h.tip)+fields)
 		}
-		repositoryID := selection[string](q, "id")
-		if err := r.run(ctx, q); err != nil {
+		repositoryID := graphql.Select[string](q, "id")
+		if err := r.api.Run(ctx, q); err != nil {
 			return pageInfo{}, err
 		}
-		page := found.Commit.History
-		if page == nil && h.tip == "" && len(q.failed) == 0 {
+		page := found.History
+		if page == nil && h.tip == "" && len(q.Failed) == 0 {
 			return pageInfo{}, nil // an empty repository
 		} else if page == nil || len(page.Nodes) == 0 || slices.Contains(page.Nodes, nil) {
-			return pageInfo{}, q.incomplete()
+			return pageInfo{}, q.Incomplete()
 		}
 		for _, node := range page.Nodes {
 			h.commits = append(h.commits, node.commit(*repositoryID))
@@ -111,11 +114,6 @@ func (r *reader) moreHistory(ctx context.Context, h *history) error {
 		h.tip = h.commits[0].ID
 		return page.PageInfo, nil
 	})
-}
-
-// objectAt names a commit by id, so that a push during the read changes nothing.
-func objectAt(q *query, id string) string {
-	return fmt.Sprintf("object(oid:%s)", q.with(githubv4.GitObjectID(id)))
 }
 
 // needsMore reports whether another page would tell more about what people have done lately.

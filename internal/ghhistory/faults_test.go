@@ -97,7 +97,7 @@ func TestWhatKeepsTimingOutIsNamed(t *testing.T) {
 
 func TestTimeoutOnALaterPageKeepsTheFirst(t *testing.T) {
 	h := hostOf(t, sampleOf(t, workflow.TrunkBased))
-	h.intercept = when(`"after":"`, gatewayTimeout)
+	h.intercept = when(`"v1":"OTk="`, gatewayTimeout) // the cursor after the first page
 	s := h.read(t)
 	assert.Len(t, s.Commits, 100)
 	assert.Equal(t, []snapshot.Gap{

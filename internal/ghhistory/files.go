@@ -8,16 +8,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shurcooL/githubv4"
-
 	"github.com/branchwise/branchwise/internal/github/failure"
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
 // fileReader reads the files that may state a rule, in two requests. The repository's settings go with the
 // first, and the history of its changelogs with the second. It shares nothing with the rounds that run beside it.
 type fileReader struct {
-	*client
+	api graphql.Repository
 	*listing
 	top      []snapshot.Entry
 	tip      string            // of the default branch
@@ -31,7 +30,7 @@ type fileReader struct {
 
 func (r *reader) newFileReader() *fileReader {
 	return &fileReader{
-		client: r.client, listing: &r.listing, top: r.top, focus: r.Focus(),
+		api: r.api, listing: &r.listing, top: r.top, focus: r.Focus(),
 		tip: r.Branch(r.DefaultBranch).Tip, followed: r.ChangelogBranches(r.workName), contents: map[string]string{},
 	}
 }
@@ -56,7 +55,7 @@ func (l loader) Load(files, folders []snapshot.Entry) error { return l.load(file
 // A part is something that a request asks for, and that the read can do without.
 type part struct {
 	// ask adds to a query. The function that it returns keeps the answer.
-	ask func(*query) (keep func())
+	ask func(*graphql.Query) (keep func())
 	// lost names what is missing without it. It is empty if that needs no warning.
 	lost string
 }
@@ -86,21 +85,18 @@ func (f *fileReader) read(ctx context.Context) (err error) {
 // the last. The settings are too light to cause a timeout, so after one they stay.
 func (f *fileReader) request(ctx context.Context, parts []part) error {
 	for len(parts) > 0 {
-		q := &query{}
+		q := &graphql.Query{}
 		var keeps []func()
 		for _, p := range parts {
 			keeps = append(keeps, p.ask(q))
 		}
-		if len(q.fields) == 0 {
-			return nil
-		}
-		err := f.run(ctx, q)
+		err := f.api.Run(ctx, q)
 		if err == nil {
 			all(keeps)()
 			return nil
 		}
 		drop := len(parts) - 1
-		if errors.Is(err, errTimeout) {
+		if errors.Is(err, graphql.ErrTimeout) {
 			for drop > 0 && parts[drop].lost == "" {
 				drop--
 			}
@@ -127,16 +123,16 @@ func (f *fileReader) noteLost(what string) {
 }
 
 // objectIn names a path in the default branch's commit.
-func (f *fileReader) objectIn(q *query, path string) string {
+func (f *fileReader) objectIn(q *graphql.Query, path string) string {
 	expression := f.tip + ":" + strings.TrimSuffix(path, "/")
-	return fmt.Sprintf("object(expression:%s)", q.with(githubv4.String(expression)))
+	return fmt.Sprintf("object(expression:%s)", q.Text(expression))
 }
 
-type blobNode struct {
-	Blob struct{ Text string } `graphql:"... on Blob"` // a binary file has no text
-}
+const blobFields = `{...on Blob{text}}`
 
-func (f *fileReader) askFiles(files []snapshot.Entry) func(*query) func() {
+type blobNode struct{ Text string } // A binary file has no text.
+
+func (f *fileReader) askFiles(files []snapshot.Entry) func(*graphql.Query) func() {
 	var allowed []snapshot.Entry
 	for _, file := range files {
 		if size := f.sizes[file.ID]; size <= f.allowance.Next() {
@@ -144,15 +140,15 @@ func (f *fileReader) askFiles(files []snapshot.Entry) func(*query) func() {
 			f.allowance.Used += size
 		}
 	}
-	return func(q *query) func() {
+	return func(q *graphql.Query) func() {
 		blobs := map[string]**blobNode{}
 		for _, file := range allowed {
-			blobs[file.ID] = selection[*blobNode](q, f.objectIn(q, file.Path))
+			blobs[file.ID] = graphql.Select[*blobNode](q, f.objectIn(q, file.Path)+blobFields)
 		}
 		return func() {
 			for id, blob := range blobs {
 				if *blob != nil {
-					f.contents[id] = (*blob).Blob.Text
+					f.contents[id] = (*blob).Text
 				} else {
 					f.noteLost(lostFiles)
 				}
@@ -161,11 +157,12 @@ func (f *fileReader) askFiles(files []snapshot.Entry) func(*query) func() {
 	}
 }
 
-func (f *fileReader) askFolders(folders []snapshot.Entry) func(*query) func() {
-	return func(q *query) func() {
-		trees := map[string]**docsLevels{}
+func (f *fileReader) askFolders(folders []snapshot.Entry) func(*graphql.Query) func() {
+	return func(q *graphql.Query) func() {
+		trees := map[string]**folderNode{}
 		for _, folder := range folders {
-			trees[folder.ID] = selection[*docsLevels](q, f.objectIn(q, folder.Path))
+			field := f.objectIn(q, folder.Path) + folderFields(snapshot.DocsDepth)
+			trees[folder.ID] = graphql.Select[*folderNode](q, field)
 		}
 		return func() {
 			for id, tree := range trees {
@@ -179,7 +176,7 @@ func (f *fileReader) askFolders(folders []snapshot.Entry) func(*query) func() {
 	}
 }
 
-func (f *fileReader) askChangelogs(q *query) func() {
+func (f *fileReader) askChangelogs(q *graphql.Query) func() {
 	var keeps []func()
 	for _, branch := range f.followed {
 		for _, path := range snapshot.ChangelogPaths(f.top) {
@@ -190,21 +187,23 @@ func (f *fileReader) askChangelogs(q *query) func() {
 }
 
 // askChanges asks for the last hundred changes of a path, within a year.
-func (f *fileReader) askChanges(q *query, branch snapshot.Branch, path string) func() {
+func (f *fileReader) askChanges(q *graphql.Query, branch snapshot.Branch, path string) func() {
 	since := branch.CommittedAt.Add(-snapshot.Year)
-	history := fmt.Sprintf("history(first:%d,path:%s,since:%s)", fullPage,
-		q.with(githubv4.String(strings.TrimSuffix(path, "/"))), q.with(githubv4.GitTimestamp{Time: since}))
-	answer := selectionWithin[*struct {
-		PageInfo pageInfo
-		Nodes    []*datedCommit
-	}](q, objectAt(q, branch.Tip), "... on Commit", history)
+	field := fmt.Sprintf("%s{...on Commit{history(first:%d,path:%s,since:%s){%s nodes{oid committedDate}}}}",
+		q.Object(branch.Tip), fullPage, q.Text(strings.TrimSuffix(path, "/")), q.Time(since), pageFields)
+	answer := graphql.Select[struct {
+		History *struct {
+			PageInfo pageInfo
+			Nodes    []*datedCommit
+		}
+	}](q, field)
 	return func() {
-		if *answer == nil || slices.Contains((*answer).Nodes, nil) {
+		if answer.History == nil || slices.Contains(answer.History.Nodes, nil) {
 			return
 		}
 		var commits []string
-		for _, commit := range (*answer).Nodes {
-			if commits = append(commits, commit.Oid); (*answer).PageInfo.HasNextPage {
+		for _, commit := range answer.History.Nodes {
+			if commits = append(commits, commit.Oid); answer.History.PageInfo.HasNextPage {
 				since = commit.CommittedDate
 			}
 		}

@@ -256,7 +256,7 @@ type impatient struct{ next http.RoundTripper }
 
 func (i impatient) RoundTrip(request *http.Request) (*http.Response, error) {
 	body, _ := request.GetBody()
-	if text, _ := io.ReadAll(body); strings.Contains(string(text), `"size":100`) {
+	if text, _ := io.ReadAll(body); strings.Contains(string(text), `":100,`) {
 		return nil, context.DeadlineExceeded
 	}
 	return i.next.RoundTrip(request)

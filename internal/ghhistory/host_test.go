@@ -27,7 +27,8 @@ type host struct {
 	// intercept may answer a request in the stand-in's place.
 	intercept func(w http.ResponseWriter, request string) bool
 	// edit may change the stand-in's answer.
-	edit func(answer string) string
+	edit     func(answer string) string
+	refusals graph.Refusals
 
 	mu       sync.Mutex
 	requests []string
@@ -60,7 +61,8 @@ func (h *host) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if h.intercept != nil && h.intercept(w, string(body)) {
 		return
 	}
-	answer, points := graph.Execute(r.Context(), body, func(owner, name string) *graph.Repository {
+	ctx := graph.WithRefusals(r.Context(), h.refusals)
+	answer, points := graph.Execute(ctx, body, func(owner, name string) *graph.Repository {
 		if owner+"/"+name != "octo-org/app" {
 			return nil
 		}

@@ -5,8 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/shurcooL/githubv4"
-
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
@@ -28,34 +27,32 @@ type otherBranches struct {
 }
 
 type logNode struct {
-	Commit struct {
-		History struct{ Nodes []*commitNode } `graphql:"history(first:$size)"`
-	} `graphql:"... on Commit"`
+	History struct{ Nodes []*commitNode }
 }
 
-type comparisonNode struct{ AheadBy, BehindBy int }
+type comparisonNode struct {
+	Compare *struct{ AheadBy, BehindBy int }
+}
 
 // readOthers measures branches from the default one, and reads the latest commits of all but skip.
 func (r *reader) readOthers(ctx context.Context, branches []snapshot.Branch, skip string) error {
 	return shrinking(new(fullPage), func(size int) error {
-		q := &query{}
-		logs, distances := map[string]*logNode{}, map[string]**comparisonNode{}
+		q := &graphql.Query{}
+		logs, distances := map[string]*logNode{}, map[string]*comparisonNode{}
 		// Comparisons have no pages, so a smaller query has fewer of them.
 		compared := max(2, len(branches)*size/fullPage)
-		for i, b := range branches {
-			if i < compared {
-				compare := fmt.Sprintf("compare(headRef:%s)", q.with(githubv4.String(b.Tip)))
-				distances[b.Name] = selectionWithin[*comparisonNode](q, "defaultBranchRef", compare)
-			}
-			if b.Name != skip {
-				logs[b.Name] = selection[logNode](q, objectAt(q, b.Tip))
-			}
+		logged := slices.DeleteFunc(slices.Clone(branches), func(b snapshot.Branch) bool { return b.Name == skip })
+		for _, b := range branches[:min(compared, len(branches))] {
+			field := fmt.Sprintf("defaultBranchRef{compare(headRef:%s){aheadBy behindBy}}", q.Text(b.Tip))
+			distances[b.Name] = graphql.Optional[comparisonNode](q, field)
 		}
-		if len(logs) > 0 {
-			q.named("size", githubv4.Int(max(1, min(fullPage, otherCommits/len(logs))*size/fullPage)))
+		for _, b := range logged {
+			count := q.Number(max(1, min(fullPage, otherCommits/len(logged))*size/fullPage))
+			logs[b.Name] = graphql.Select[logNode](q,
+				fmt.Sprintf("%s{...on Commit{history(first:%s){nodes{%s}}}}", q.Object(b.Tip), count, commitFields))
 		}
 		pulls := r.selectProductionPulls(q, skip, size)
-		if err := r.run(ctx, q); err != nil {
+		if err := r.api.Run(ctx, q); err != nil {
 			return err
 		}
 
@@ -63,7 +60,7 @@ func (r *reader) readOthers(ctx context.Context, branches []snapshot.Branch, ski
 			distances: map[string]snapshot.Distance{}, logs: map[string][]snapshot.Commit{}, cutShort: size < fullPage,
 		}
 		for name, log := range logs {
-			nodes := untilNull(log.Commit.History.Nodes)
+			nodes := untilNull(log.History.Nodes)
 			if len(nodes) == 0 {
 				r.others.unreadable = append(r.others.unreadable, name)
 			}
@@ -76,9 +73,9 @@ func (r *reader) readOthers(ctx context.Context, branches []snapshot.Branch, ski
 				r.others.pulls = append(r.others.pulls, node.pull())
 			}
 		}
-		for name, found := range distances {
-			if *found != nil {
-				r.others.distances[name] = snapshot.Distance{Ahead: (*found).AheadBy, Behind: (*found).BehindBy}
+		for name, answer := range distances {
+			if found := answer.Compare; found != nil {
+				r.others.distances[name] = snapshot.Distance{Ahead: found.AheadBy, Behind: found.BehindBy}
 			}
 		}
 		return nil
@@ -88,18 +85,19 @@ func (r *reader) readOthers(ctx context.Context, branches []snapshot.Branch, ski
 type pullsNode struct{ Nodes []*pullNode }
 
 // selectProductionPulls asks for the latest pull requests into production, unless all have been read already.
-func (r *reader) selectProductionPulls(q *query, work string, size int) (pages []*pullsNode) {
-	const merged = "pullRequests(states:MERGED,orderBy:{field:CREATED_AT,direction:DESC},baseRefName:%s,first:%s)"
+func (r *reader) selectProductionPulls(q *graphql.Query, work string, size int) (pages []*pullsNode) {
+	const merged = "pullRequests(states:MERGED,orderBy:{field:CREATED_AT,direction:DESC},baseRefName:%s,first:%s)" +
+		"{nodes{" + pullFields + "}}"
 	if r.pulls.cutShort || len(r.Pulls) == len(r.pulls.found) && r.pulls.ended {
 		return nil
 	}
-	count := githubv4.Int(max(1, productionPulls*size/fullPage))
+	count := q.Number(max(1, productionPulls*size/fullPage))
 	for _, name := range r.Focus() {
 		kind := gitnames.KindOf(name)
 		isProduction := name != work && (kind == gitnames.Mainline || kind == gitnames.Production)
 		if isProduction && len(pages) < productionBranches {
-			field := fmt.Sprintf(merged, q.with(githubv4.String(name)), q.with(count))
-			pages = append(pages, selection[pullsNode](q, field))
+			field := fmt.Sprintf(merged, q.Text(name), count)
+			pages = append(pages, graphql.Optional[pullsNode](q, field))
 		}
 	}
 	return pages

@@ -3,6 +3,7 @@ package ghhistory
 import (
 	"fmt"
 
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
@@ -17,28 +18,20 @@ type listing struct {
 
 func (l *listing) List(id string) []snapshot.Entry { return l.folders[id] }
 
-// A query cannot recurse, so a folder's type spells out how many levels are listed.
-type (
-	oneLevel   = folderNode[entryNode]
-	twoLevels  = folderNode[nestedEntryNode[oneLevel]]
-	docsLevels = folderNode[nestedEntryNode[folderNode[nestedEntryNode[twoLevels]]]] // snapshot.DocsDepth
-)
-
-type listedEntry interface {
-	keep(l *listing) snapshot.Entry
+// folderFields lists a folder, so many levels deep.
+func folderFields(levels int) string {
+	within := ""
+	if levels > 1 {
+		within = " object" + folderFields(levels-1)
+	}
+	return "{...on Tree{entries{name oid mode size" + within + "}}}"
 }
 
-type listedFolder interface {
-	keep(l *listing, id string)
-}
+type folderNode struct{ Entries []entryNode }
 
-type folderNode[Entry listedEntry] struct {
-	Tree struct{ Entries []Entry } `graphql:"... on Tree"`
-}
-
-func (n folderNode[Entry]) keep(l *listing, id string) {
+func (n folderNode) keep(l *listing, id string) {
 	var entries []snapshot.Entry
-	for _, entry := range n.Tree.Entries {
+	for _, entry := range n.Entries {
 		entries = append(entries, entry.keep(l))
 	}
 	if entries != nil {
@@ -49,41 +42,35 @@ func (n folderNode[Entry]) keep(l *listing, id string) {
 type entryNode struct {
 	Name, Oid  string
 	Mode, Size int
+	Object     folderNode
 }
 
 func (n entryNode) keep(l *listing) snapshot.Entry {
+	n.Object.keep(l, n.Oid)
 	l.sizes[n.Oid] = n.Size
 	return snapshot.NewEntry(n.Name, n.Oid, n.Mode)
 }
 
-type nestedEntryNode[Folder listedFolder] struct {
-	entryNode
-	Object Folder
-}
-
-func (n nestedEntryNode[Folder]) keep(l *listing) snapshot.Entry {
-	n.Object.keep(l, n.Oid)
-	return n.entryNode.keep(l)
-}
-
 // askTop adds to q the root's entries or, if deep, all that snapshot.ListsFolder names.
 // The function that it returns keeps the answer.
-func (l *listing) askTop(q *query, deep bool) func() {
+func (l *listing) askTop(q *graphql.Query, deep bool) func() {
 	l.folders, l.sizes = map[string][]snapshot.Entry{}, map[string]int{}
-	object := func(folder string) string { return fmt.Sprintf("object(expression:%q)", "HEAD:"+folder) }
+	list := func(folder string, levels int) *folderNode {
+		return graphql.Select[folderNode](q, fmt.Sprintf("object(expression:%q)", "HEAD:"+folder)+folderFields(levels))
+	}
 	if !deep {
-		root := selection[oneLevel](q, object(""))
+		root := list("", 1)
 		return func() { root.keep(l, rootID) }
 	}
-	root := selection[twoLevels](q, object(""))
-	var parents []*twoLevels
+	root := list("", 2)
+	var parents []*folderNode
 	for _, folder := range snapshot.ParentFolders {
-		parents = append(parents, selection[twoLevels](q, object(folder)))
+		parents = append(parents, list(folder, 2))
 	}
 	return func() {
 		root.keep(l, rootID)
 		for _, parent := range parents {
-			for _, entry := range parent.Tree.Entries { // the root's answer has the parent's own entries
+			for _, entry := range parent.Entries { // the root's answer has the parent's own entries
 				entry.keep(l)
 			}
 		}

@@ -8,10 +8,16 @@ import (
 	"slices"
 	"time"
 
-	"github.com/shurcooL/githubv4"
-
 	"github.com/branchwise/branchwise/internal/github/failure"
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/snapshot"
+)
+
+const (
+	pullHeadingFields = `number title baseRefName headRefName isCrossRepository createdAt updatedAt mergedAt ` +
+		`author{login __typename}`
+	pullFields = pullHeadingFields + ` mergeCommit{` + commitFields + `} ` +
+		`commits(first:1){totalCount nodes{commit{authoredDate}}}`
 )
 
 // pullHeading is the part of a pull request that costs no points.
@@ -23,7 +29,7 @@ type pullHeading struct {
 	CreatedAt, UpdatedAt, MergedAt time.Time
 	Author                         struct {
 		Login    string
-		Typename string `graphql:"__typename"`
+		Typename string `json:"__typename"`
 	}
 }
 
@@ -35,7 +41,7 @@ type pullNode struct {
 		Nodes      []struct {
 			Commit struct{ AuthoredDate time.Time }
 		}
-	} `graphql:"commits(first:1)"`
+	}
 }
 
 func (n pullHeading) pull() snapshot.Pull {
@@ -79,17 +85,18 @@ type pullList struct {
 func (r *reader) morePulls(ctx context.Context) error {
 	l := &r.pulls
 	err := l.advance(func(size int) (pageInfo, error) {
-		const merged = "pullRequests(states:MERGED,orderBy:{field:UPDATED_AT,direction:DESC},first:%s,after:%s)"
-		q := &query{}
-		page := selection[*struct {
+		const merged = "pullRequests(states:MERGED,orderBy:{field:UPDATED_AT,direction:DESC},first:%s,after:%s)" +
+			"{" + pageFields + " nodes{" + pullFields + "}}"
+		q := &graphql.Query{}
+		page := graphql.Select[*struct {
 			PageInfo pageInfo
 			Nodes    []*pullNode
-		}](q, fmt.Sprintf(merged, q.with(githubv4.Int(size)), q.with(l.cursor)))
-		if err := r.run(ctx, q); err != nil {
+		}](q, fmt.Sprintf(merged, q.Number(size), q.Cursor(l.cursor)))
+		if err := r.api.Run(ctx, q); err != nil {
 			return pageInfo{}, err
 		}
-		if *page == nil || slices.Contains((*page).Nodes, nil) && len(q.failed) == 0 {
-			return pageInfo{}, q.incomplete()
+		if *page == nil || slices.Contains((*page).Nodes, nil) && len(q.Failed) == 0 {
+			return pageInfo{}, q.Incomplete()
 		}
 		for _, node := range (*page).Nodes {
 			if node == nil {
@@ -100,7 +107,7 @@ func (r *reader) morePulls(ctx context.Context) error {
 		}
 		return (*page).PageInfo, nil
 	})
-	if errors.Is(err, errIncomplete) && failure.KindOf(err) == failure.Refusal {
+	if errors.Is(err, graphql.ErrIncomplete) && failure.KindOf(err) == failure.Refusal {
 		l.refused, l.cutShort = true, true
 		return nil
 	}

@@ -6,7 +6,6 @@
 package ghhistory
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
@@ -34,7 +34,7 @@ func reachesFarEnough(span time.Duration, byPeople int) bool {
 
 // reader holds a read in progress. The steps of one round write to different fields.
 type reader struct {
-	*client
+	api graphql.Repository
 	snapshot.Snapshot
 	spent    int
 	branches branchList
@@ -53,7 +53,8 @@ type step func(context.Context) error
 // What GitHub would not give is left unknown, and named in the snapshot's Gaps where it matters.
 // Any other failure is an error, which failure.KindOf can classify.
 func Read(ctx context.Context, authorised *http.Client, graphQLURL, owner, name string) (*snapshot.Snapshot, error) {
-	r := &reader{client: &client{cmp.Or(authorised, http.DefaultClient), graphQLURL, owner, name}}
+	r := &reader{api: graphql.Repository{Client: graphql.Client{HTTP: authorised, URL: graphQLURL}}}
+	r.api.Owner, r.api.Name = owner, name
 	r.branches.found, r.pulls.found, r.work = map[string]snapshot.Branch{}, map[int]snapshot.Pull{}, &r.main
 	if err := r.read(ctx); err != nil {
 		return nil, fmt.Errorf("read %s/%s: %w", owner, name, err)
@@ -72,7 +73,7 @@ func (r *reader) read(ctx context.Context) error {
 		return nil
 	}
 	if r.main.tip == "" && !r.main.cutShort || r.Branch(r.DefaultBranch) == nil {
-		return errIncomplete
+		return graphql.ErrIncomplete
 	}
 	if !r.branches.complete() {
 		if err := r.round(ctx, unlessTimeout(r.searchBranches, &r.branches.cutShort)); err != nil {
@@ -162,7 +163,7 @@ func (r *reader) readPulls(ctx context.Context) error {
 func unlessTimeout(s step, timedOut *bool) step {
 	return func(ctx context.Context) error {
 		err := s(ctx)
-		if *timedOut = errors.Is(err, errTimeout); *timedOut {
+		if *timedOut = errors.Is(err, graphql.ErrTimeout); *timedOut {
 			return nil
 		}
 		return err

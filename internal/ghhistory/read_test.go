@@ -242,9 +242,9 @@ func TestUnknownDistanceIsNotZero(t *testing.T) {
 		}
 		var whole map[string]any
 		require.NoError(t, json.Unmarshal([]byte(answer), &whole))
-		whole["data"].(map[string]any)["repository"].(map[string]any)["f0"] = map[string]any{"compare": nil}
+		whole["data"].(map[string]any)["f0"].(map[string]any)["f0"] = map[string]any{"compare": nil}
 		whole["errors"] = []any{map[string]any{
-			"type": "NOT_FOUND", "message": "No common ancestor", "path": []string{"repository", "f0", "compare"},
+			"type": "NOT_FOUND", "message": "No common ancestor", "path": []string{"f0", "f0", "compare"},
 		}}
 		edited, _ := json.Marshal(whole)
 		return string(edited)

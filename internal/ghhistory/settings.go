@@ -4,16 +4,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
 // askMergeMethods leaves them unknown if none seems allowed, which is how GitHub may answer an App that cannot write.
-func (f *fileReader) askMergeMethods(q *query) func() {
+func (f *fileReader) askMergeMethods(q *graphql.Query) func() {
 	methods := []string{"merge", "rebase", "squash"}
 	allowed := []*bool{
-		selection[bool](q, "mergeCommitAllowed"),
-		selection[bool](q, "rebaseMergeAllowed"),
-		selection[bool](q, "squashMergeAllowed"),
+		graphql.Optional[bool](q, "mergeCommitAllowed"),
+		graphql.Optional[bool](q, "rebaseMergeAllowed"),
+		graphql.Optional[bool](q, "squashMergeAllowed"),
 	}
 	return func() {
 		for i, method := range methods {
@@ -24,23 +25,26 @@ func (f *fileReader) askMergeMethods(q *query) func() {
 	}
 }
 
+const rulesFields = `{rules(first:100){nodes{type parameters{` +
+	`...on PullRequestParameters{allowedMergeMethods} ...on MergeQueueParameters{mergeMethod}}}}}`
+
 type ruleNode struct {
 	Type       string
 	Parameters struct {
-		PullRequest struct{ AllowedMergeMethods []string } `graphql:"... on PullRequestParameters"`
-		MergeQueue  struct{ MergeMethod string }           `graphql:"... on MergeQueueParameters"`
+		AllowedMergeMethods []string
+		MergeMethod         string
 	}
 }
 
 type rulesNode struct {
-	Rules *struct{ Nodes []ruleNode } `graphql:"rules(first:100)"`
+	Rules *struct{ Nodes []ruleNode }
 }
 
 // askRulesets asks for the active rules of the branches that matter, their organisation's included.
-func (f *fileReader) askRulesets(q *query) func() {
+func (f *fileReader) askRulesets(q *graphql.Query) func() {
 	answers := map[string]*rulesNode{}
 	for _, name := range f.focus {
-		answers[name] = selection[rulesNode](q, branchNamed(q, name))
+		answers[name] = graphql.Optional[rulesNode](q, q.Branch(name)+rulesFields)
 	}
 	return func() {
 		for name, answer := range answers {
@@ -60,8 +64,8 @@ func rulesetOf(rules []ruleNode) snapshot.Ruleset {
 	var ruleset snapshot.Ruleset
 	methods, limited := []string{"merge", "rebase", "squash"}, false
 	for _, rule := range rules {
-		allowed := rule.Parameters.PullRequest.AllowedMergeMethods
-		if method := rule.Parameters.MergeQueue.MergeMethod; method != "" {
+		allowed := rule.Parameters.AllowedMergeMethods
+		if method := rule.Parameters.MergeMethod; method != "" {
 			allowed = []string{method}
 		}
 		if len(allowed) > 0 {

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"time"
+
+	"github.com/branchwise/branchwise/internal/sandbox/graph"
 )
 
 // A Fault is one way in which a request goes wrong.
@@ -64,6 +66,7 @@ type faults struct {
 	queryTime     time.Duration
 	listLag       time.Duration
 	newTokenDelay time.Duration
+	refusals      graph.Refusals
 }
 
 type scriptedFault struct {
@@ -111,6 +114,11 @@ func (g *GitHub) LagIssueLists(d time.Duration) { g.locked(func() { g.faults.lis
 
 // RefuseNewTokens makes installation tokens minted from now on answer 401 for their first d.
 func (g *GitHub) RefuseNewTokens(d time.Duration) { g.locked(func() { g.faults.newTokenDelay = d }) }
+
+// RefuseFields makes GraphQL refuse some fields to every token.
+func (g *GitHub) RefuseFields(refusals graph.Refusals) {
+	g.locked(func() { g.faults.refusals = refusals })
+}
 
 func matches(pattern, line string) bool { return pattern == "*" || must(path.Match(pattern, line)) }
 

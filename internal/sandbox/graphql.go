@@ -15,6 +15,7 @@ func (g *GitHub) graphQL(c *call) *reply {
 		return needsAuth()
 	}
 	ctx := graph.WithLister(c.Context(), func(login string) ([]string, bool) { return g.namesSeenBy(c.token, login) })
+	ctx = graph.WithRefusals(ctx, read(g, func() graph.Refusals { return g.faults.refusals }))
 	response, points := graph.Execute(ctx, c.body, func(owner, name string) *graph.Repository {
 		return read(g, func() *graph.Repository {
 			r := g.reposByName[strings.ToLower(owner+"/"+name)]

@@ -10,10 +10,10 @@ import (
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	"github.com/google/go-github/v93/github"
-	"github.com/shurcooL/githubv4"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/sandbox"
 	"github.com/branchwise/branchwise/internal/sandbox/sample"
 )
@@ -139,20 +139,18 @@ func TestEditHistoryIsNewestFirstWithWholeBodies(t *testing.T) {
 	require.NoError(t, w.ask("widgets"))
 	w.repo.Issue(1).Edit("maintainer", sandbox.CRLF)
 	require.NoError(t, w.repo.Issue(1).Tick("dev-1", "other"))
-	var query struct {
-		Repository struct {
-			Issue struct {
-				UserContentEdits struct {
-					Nodes []struct {
-						Diff   string
-						Editor struct{ Login string }
-					}
-				} `graphql:"userContentEdits(first: 10)"`
-			} `graphql:"issue(number: 1)"`
-		} `graphql:"repository(owner: \"acme\", name: \"widgets\")"`
-	}
-	require.NoError(t, githubv4.NewEnterpriseClient(w.Host().GraphQL, w.bot.Client()).Query(t.Context(), &query, nil))
-	edits := query.Repository.Issue.UserContentEdits.Nodes
+	q := &graphql.Query{}
+	issue := graphql.Select[struct {
+		UserContentEdits struct {
+			Nodes []struct {
+				Diff   string
+				Editor struct{ Login string }
+			}
+		}
+	}](q, "issue(number:1){userContentEdits(first:10){nodes{diff editor{login}}}}")
+	client := graphql.Client{HTTP: w.bot.Client(), URL: w.Host().GraphQL}
+	require.NoError(t, graphql.Repository{Client: client, Owner: "acme", Name: "widgets"}.RunWhole(t.Context(), q))
+	edits := issue.UserContentEdits.Nodes
 	require.Len(t, edits, 3)
 	assert.Equal(t, "dev-1", edits[0].Editor.Login)
 	assert.Contains(t, edits[0].Diff, "- [x] No <!-- option:other -->\r\n")

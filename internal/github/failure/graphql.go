@@ -9,17 +9,21 @@ import (
 	"strings"
 )
 
-// Answer is a GraphQL reply that holds data.
+// Answer is a GraphQL reply.
 type Answer struct {
 	Data json.RawMessage
 	// Failed lists the fields that are null because they failed, and not because they are empty.
 	Failed []FieldError
 }
 
+// HasData is false for a query that GitHub rejected before it began.
+func (a Answer) HasData() bool { return len(a.Data) > 0 && string(a.Data) != "null" }
+
 // FieldError is one entry of a GraphQL reply's errors.
 type FieldError struct {
 	Type, Message string
 	Path          []any // names and indexes, from the top of the query
+	Locations     []struct{ Line int }
 }
 
 // OfGraphQL reads a GraphQL reply. It fails for a rate limit, a timeout, or an error that
@@ -48,7 +52,7 @@ func OfGraphQL(response *http.Response, body []byte) (Answer, *Error) {
 	case malformed != nil:
 		return Answer{}, &Error{Status: response.StatusCode, Message: "the answer is not GraphQL"}
 	case whole != nil:
-		return Answer{}, whole
+		return Answer{Data: reply.Data, Failed: reply.Errors}, whole
 	}
 	return Answer{Data: reply.Data, Failed: reply.Errors}, nil
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	"github.com/google/go-github/v93/github"
+
+	"github.com/branchwise/branchwise/internal/github/graphql"
 )
 
 // GitHub may refuse a token for its first few seconds; replacing it then would only start that again.
@@ -46,6 +48,11 @@ func (a *App) Installation(id int64) (*Installation, error) {
 	}
 	a.installations[id] = installation
 	return installation, nil
+}
+
+// GraphQL is the client for queries about one repository.
+func (i *Installation) GraphQL(owner, name string) graphql.Repository {
+	return graphql.Repository{Client: graphql.Client{HTTP: i.HTTP, URL: i.app.Host.GraphQL}, Owner: owner, Name: name}
 }
 
 // DropTokenFrom discards a token from before the given time, which may not

@@ -264,9 +264,9 @@ func TestARepositoryWhoseContentsAreRefusedIsNotTakenForEmpty(t *testing.T) {
 	w.intercept(func(reply http.ResponseWriter) bool {
 		switch calls.Add(1) {
 		case 1:
-			fmt.Fprintf(reply, `{"data":{"repositoryOwner":{"repositories":{"nodes":[{"nameWithOwner":"acme/app",`+
+			fmt.Fprintf(reply, `{"data":{"f0":{"repositories":{"nodes":[{"nameWithOwner":"acme/app",`+
 				`"pushedAt":%q,"defaultBranchRef":null}]}}}%s`, time.Now().Format(time.RFC3339),
-				refused(`["repositoryOwner","repositories","nodes",0,"defaultBranchRef"]`))
+				refused(`["f0","repositories","nodes",0,"defaultBranchRef"]`))
 		case 2:
 			fmt.Fprint(reply, `{"data":{"f0":{"defaultBranchRef":null}}`, refused(`["f0","defaultBranchRef"]`))
 		default:

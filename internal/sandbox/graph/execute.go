@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/graph-gophers/graphql-go"
+	"github.com/vektah/gqlparser/v2/gqlerror"
 )
 
 // Schema is the part of GitHub's schema that Execute serves.
@@ -22,9 +23,10 @@ var executor = sync.OnceValue(func() *graphql.Schema {
 
 // apiError is an entry of "errors". GitHub puts its type beside the message, not in extensions.
 type apiError struct {
-	Type    string `json:"type,omitempty"`
-	Path    []any  `json:"path,omitempty"`
-	Message string `json:"message"`
+	Type      string              `json:"type,omitempty"`
+	Path      []any               `json:"path,omitempty"`
+	Message   string              `json:"message"`
+	Locations []gqlerror.Location `json:"locations,omitempty"`
 }
 
 func (e *apiError) Error() string { return e.Message }
@@ -56,9 +58,12 @@ func execute(ctx context.Context, body []byte, find Finder) (response, int) {
 	if err := json.Unmarshal(body, &request); err != nil {
 		return response{Errors: []apiError{{Message: "Problems parsing JSON"}}}, 0
 	}
-	points, err := price(request.Query, request.OperationName, request.Variables)
+	cost := tally{refusals: refusalsIn(ctx)}
+	points, err := cost.price(request.Query, request.OperationName, request.Variables)
 	if err != nil {
 		return response{Errors: []apiError{describe(err, nil)}}, 0
+	} else if len(cost.rejected) > 0 {
+		return response{Errors: cost.rejected}, 0
 	}
 	ctx = context.WithValue(ctx, callKey{}, &call{find: find, points: points})
 	result := executor().Exec(ctx, request.Query, request.OperationName, request.Variables)

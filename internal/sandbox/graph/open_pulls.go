@@ -50,8 +50,11 @@ func repositoryOf(ctx context.Context, git *gitdata.Repo) *Repository {
 	return found.(*Repository)
 }
 
-func (r *repository) URL() uri                       { return uri(r.of.URL) }
-func (r *repository) SquashMergeCommitTitle() string { return "COMMIT_OR_PR_TITLE" }
+func (r *repository) URL() uri { return uri(r.of.URL) }
+
+func (r *repository) SquashMergeCommitTitle(ctx context.Context) (string, error) {
+	return "COMMIT_OR_PR_TITLE", forbidden(ctx, "squashMergeCommitTitle")
+}
 
 type uri string
 

@@ -21,7 +21,7 @@ var parsedSchema = sync.OnceValue(func() *ast.Schema { return gqlparser.MustLoad
 
 // price checks a query against GitHub's limits and works out its points: one request for
 // each connection under each possible parent, by the hundred, rounded, and at least one.
-func price(query, operationName string, given map[string]any) (int, error) {
+func (t *tally) price(query, operationName string, given map[string]any) (int, error) {
 	document, problems := gqlparser.LoadQueryWithRules(parsedSchema(), query, nil)
 	if len(problems) > 0 {
 		return 0, problems[0]
@@ -30,11 +30,10 @@ func price(query, operationName string, given map[string]any) (int, error) {
 	if operation == nil {
 		return 0, errors.New("an operation name is required")
 	}
-	variables, err := validator.VariableValues(parsedSchema(), operation, given)
-	if err != nil {
+	var err error
+	if t.variables, err = validator.VariableValues(parsedSchema(), operation, given); err != nil {
 		return 0, err
 	}
-	t := tally{variables: variables}
 	if err := t.add(operation.SelectionSet, 1); err != nil {
 		return 0, err
 	}
@@ -44,6 +43,8 @@ func price(query, operationName string, given map[string]any) (int, error) {
 type tally struct {
 	variables       map[string]any
 	requests, nodes int
+	refusals        Refusals
+	rejected        []apiError
 }
 
 func (t *tally) add(selections ast.SelectionSet, parents int) error {
@@ -65,6 +66,9 @@ func (t *tally) add(selections ast.SelectionSet, parents int) error {
 }
 
 func (t *tally) addField(field *ast.Field, parents int) error {
+	if t.refusals[field.Name] == OutOfScope {
+		t.rejected = append(t.rejected, outOfScope(field))
+	}
 	if !strings.HasSuffix(field.Definition.Type.Name(), "Connection") {
 		return t.add(field.SelectionSet, parents)
 	}

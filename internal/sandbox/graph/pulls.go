@@ -13,13 +13,13 @@ import (
 )
 
 // PullRequests knows only merged ones.
-func (r *repository) PullRequests(args struct {
+func (r *repository) PullRequests(ctx context.Context, args struct {
 	Paging
 	BaseRefName *string
 	OrderBy     *order
 	States      *[]string
 },
-) *connection[pullRequest] {
+) (*connection[pullRequest], error) {
 	pulls := slices.DeleteFunc(slices.Clone(r.of.Git.Pulls()), func(p *gitdata.Pull) bool {
 		return p.Inherited || args.States != nil && !slices.Contains(*args.States, "MERGED") ||
 			args.BaseRefName != nil && p.Base != *args.BaseRefName
@@ -33,7 +33,8 @@ func (r *repository) PullRequests(args struct {
 	if by.Direction == "ASC" {
 		slices.Reverse(pulls)
 	}
-	return paginate(args.Paging, len(pulls), func(i int) *pullRequest { return newPullRequest(r.of.Git, pulls[i]) })
+	node := func(i int) *pullRequest { return newPullRequest(r.of.Git, pulls[i]) }
+	return paginate(args.Paging, len(pulls), node), forbidden(ctx, "pullRequests")
 }
 
 type pullRequest struct {

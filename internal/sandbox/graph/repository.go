@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"context"
 	"slices"
 
 	"github.com/graph-gophers/graphql-go"
@@ -18,9 +19,12 @@ func (r *repository) IsArchived() bool         { return r.of.Archived }
 func (r *repository) IsEmpty() bool            { return r.of.Git.Empty() }
 func (r *repository) IsFork() bool             { return r.of.Fork }
 func (r *repository) IsPrivate() bool          { return r.of.Private }
-func (r *repository) MergeCommitAllowed() bool { return slices.Contains(r.of.MergeMethods, "merge") }
 func (r *repository) SquashMergeAllowed() bool { return slices.Contains(r.of.MergeMethods, "squash") }
 func (r *repository) RebaseMergeAllowed() bool { return slices.Contains(r.of.MergeMethods, "rebase") }
+
+func (r *repository) MergeCommitAllowed(ctx context.Context) (bool, error) {
+	return slices.Contains(r.of.MergeMethods, "merge"), forbidden(ctx, "mergeCommitAllowed")
+}
 
 func (r *repository) PushedAt() *dateTime {
 	if r.IsEmpty() {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -111,13 +112,14 @@ func (s *site) read(ctx context.Context, row db.PullRequest, lines []string) (_ 
 			err = cmp.Or(err, s.charge(ctx, s.installation.ID, row.Outsider, cost))
 		}
 	}()
-	r := reader{s.client, s.App.Host.GraphQL, s.owner, s.name, s.repository.ID, row.Number}
+	head := fmt.Sprintf("refs/pull/%d/head", row.Number)
+	r := reader{s.client.GraphQL(s.owner, s.name), s.repository.ID, row.Number, head}
 	f, err := r.readPullRequest(ctx, lines)
 	if errors.Is(err, errOtherRepository) {
 		if err := s.findName(ctx); err != nil {
 			return nil, err
 		}
-		r.owner, r.name = s.owner, s.name
+		r.api.Owner, r.api.Name = s.owner, s.name
 		f, err = r.readPullRequest(ctx, lines)
 	}
 	if err != nil || len(lines) == 0 || !f.isOpen() {

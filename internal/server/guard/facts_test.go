@@ -15,7 +15,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/agents/check"
 	"github.com/branchwise/branchwise/internal/agents/checkout"
-	"github.com/branchwise/branchwise/internal/github/ghapp"
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
 	"github.com/branchwise/branchwise/internal/sandbox/graph"
 	"github.com/branchwise/branchwise/internal/sandbox/sample"
@@ -98,7 +98,8 @@ func fromAPI(t *testing.T, git *gitdata.Repo, config vcsconfig.Config, head, bas
 		_, _ = w.Write(answer)
 	}))
 	defer server.Close()
-	r := reader{client: &ghapp.Installation{HTTP: server.Client()}, url: server.URL, repositoryID: 7, number: 1}
+	api := graphql.Repository{Client: graphql.Client{HTTP: server.Client(), URL: server.URL}}
+	r := reader{api: api, repositoryID: 7, number: 1, head: pull.HeadSHA}
 	f, err := r.readPullRequest(t.Context(), linesOf(config))
 	require.NoError(t, err)
 	comparisons, histories := f.wanted(config)

@@ -2,14 +2,12 @@ package guard
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/branchwise/branchwise/internal/github/failure"
-	"github.com/branchwise/branchwise/internal/github/ghapp"
+	"github.com/branchwise/branchwise/internal/github/graphql"
 )
 
 // listed is how many commits or files of one list are read. It is the most that GitHub gives in a page.
@@ -80,37 +78,38 @@ const (
 
 // reader asks GitHub about one pull request.
 type reader struct {
-	client       *ghapp.Installation
-	url          string
-	owner, name  string
+	api          graphql.Repository
 	repositoryID int64
 	number       int64
+	head         string // what the branches are compared with
 }
 
-// comparison selects a branch's tip, and the newest commits that it lacks. The base repository has
-// refs/pull/N/head for a fork's pull request too.
-func (r reader) comparison(ofCommits, ofHead string) string {
-	return fmt.Sprintf(`target{...on Commit{%s}} compare(headRef:"refs/pull/%d/head"){`+
-		`aheadBy headTarget{oid %s} commits(last:%d){nodes{%s}}}`, briefCommit, r.number, ofHead, listed, ofCommits)
+// comparison selects a branch's tip, and the newest commits of the head that the branch lacks.
+func (r reader) comparison(q *graphql.Query, ofCommits, ofHead string) string {
+	return fmt.Sprintf(`{target{...on Commit{%s}} compare(headRef:%s){aheadBy headTarget{oid %s} `+
+		`commits(last:%d){nodes{%s}}}}`, briefCommit, q.Text(r.head), ofHead, listed, ofCommits)
 }
 
 // readPullRequest is the first of two calls at most. With no lines, it reads no commits.
 func (r reader) readPullRequest(ctx context.Context, lines []string) (*facts, error) {
-	fields := pullFields
+	q, fields := &graphql.Query{}, pullFields
 	if len(lines) > 0 {
-		fields += " baseRef{" + r.comparison(wholeCommit, sameHead) + "}" + fileFields
+		fields += " baseRef" + r.comparison(q, wholeCommit, sameHead) + fileFields
 	}
+	pull := graphql.Select[*pullRequest](q, fmt.Sprintf("pullRequest(number:%d){%s}", r.number, fields))
+	url := graphql.Select[string](q, "url")
+	squashTitle := graphql.Optional[string](q, "squashMergeCommitTitle")
 	var asked []branchField
 	for _, line := range lines {
-		asked = append(asked, branchField{line, r.comparison(briefCommit, "")})
+		asked = append(asked, branchField{line, r.comparison(q, briefCommit, "")})
 	}
-	f := newFacts(r.number)
-	top := fmt.Sprintf("url squashMergeCommitTitle pullRequest(number:%d){%s}", r.number, fields)
-	branches, err := r.query(ctx, top, asked, &f.repository)
+	branches, err := r.run(ctx, q, asked)
 	if err != nil {
 		return nil, err
 	}
-	if f.pull = f.repository.PullRequest; f.pull == nil {
+	f := newFacts(r.number)
+	f.repository.URL, f.repository.SquashMergeCommitTitle = *url, *squashTitle
+	if f.pull = *pull; f.pull == nil {
 		return nil, &failure.Error{Kind: failure.Gone, Message: "the answer lacks the pull request"}
 	}
 	if !f.isOpen() {
@@ -122,59 +121,46 @@ func (r reader) readPullRequest(ctx context.Context, lines []string) (*facts, er
 
 // readMore is the second call, for a pull request that has commits of other lines. Most need none.
 func (r reader) readMore(ctx context.Context, f *facts, comparisons, histories []string) error {
+	q := &graphql.Query{}
 	var asked []branchField
 	for _, name := range comparisons {
-		asked = append(asked, branchField{name, r.comparison(wholeCommit, "")})
+		asked = append(asked, branchField{name, r.comparison(q, wholeCommit, "")})
 	}
 	for _, name := range histories {
-		selection := fmt.Sprintf("target{...on Commit{%s history(first:%d){nodes{%s}}}}",
+		selection := fmt.Sprintf("{target{...on Commit{%s history(first:%d){nodes{%s}}}}}",
 			briefCommit, listed, commitLinks)
 		asked = append(asked, branchField{name, selection})
 	}
 	if len(asked) == 0 {
 		return nil
 	}
-	branches, err := r.query(ctx, "", asked, &struct{}{})
+	branches, err := r.run(ctx, q, asked)
 	if err != nil {
 		return err
 	}
 	return f.add(asked, branches)
 }
 
-// branchField is what to ask about a branch. Its name travels as a variable, so it stays text.
+// branchField is what to ask about a branch.
 type branchField struct{ name, selection string }
 
-// query decodes the repository's fields into top, and returns the branches in order, with nil for one that is gone.
-func (r reader) query(ctx context.Context, fields string, asked []branchField, top any) ([]*branch, error) {
-	var declared, selected strings.Builder
-	variables := map[string]string{"owner": r.owner, "name": r.name}
-	for i, field := range asked {
-		variables[fmt.Sprint("b", i)] = "refs/heads/" + field.name
-		fmt.Fprintf(&declared, ",$b%d:String!", i)
-		fmt.Fprintf(&selected, " b%d:ref(qualifiedName:$b%[1]d){%s}", i, field.selection)
+// run adds the branches to a query and sends it. It returns them in order, with nil for one that is gone.
+func (r reader) run(ctx context.Context, q *graphql.Query, asked []branchField) (branches []*branch, err error) {
+	id := graphql.Select[int64](q, "databaseId")
+	var answers []**branch
+	for _, field := range asked {
+		answers = append(answers, graphql.Select[*branch](q, q.Branch(field.name)+field.selection))
 	}
-	answer, err := ghapp.Query(ctx, r.client.HTTP, r.url, variables, fmt.Sprintf(
-		"query($owner:String!,$name:String!%s){repository(owner:$owner,name:$name){databaseId %s%s}}",
-		&declared, fields, &selected))
-	if failure.KindOf(err) == failure.Gone {
+	switch err := r.api.Run(ctx, q); {
+	case failure.KindOf(err) == failure.Gone, err == nil && *id != 0 && *id != r.repositoryID:
 		return nil, errors.Join(errOtherRepository, err)
-	} else if err != nil {
+	case err != nil:
 		return nil, err
+	case len(q.Failed) > 0: // A field that failed is null, and would pass for a branch that is gone.
+		return nil, &failure.Error{Kind: q.Failed[0].Kind(), Status: 200, Message: q.Failed[0].Message}
 	}
-	var reply struct{ Repository json.RawMessage }
-	var byName map[string]json.RawMessage
-	if json.Unmarshal(answer.Data, &reply) != nil || json.Unmarshal(reply.Repository, &byName) != nil {
-		return nil, &failure.Error{Message: "the answer lacks the repository"}
+	for _, answer := range answers {
+		branches = append(branches, *answer)
 	}
-	if id := byName["databaseId"]; id != nil && string(id) != "null" && string(id) != fmt.Sprint(r.repositoryID) {
-		return nil, errOtherRepository
-	}
-	if len(answer.Failed) > 0 { // A field that failed is null, and would pass for a branch that is gone.
-		return nil, &failure.Error{Kind: answer.Failed[0].Kind(), Status: 200, Message: answer.Failed[0].Message}
-	}
-	branches, err := make([]*branch, len(asked)), json.Unmarshal(reply.Repository, top)
-	for i := range asked {
-		err = errors.Join(err, json.Unmarshal(byName[fmt.Sprint("b", i)], &branches[i]))
-	}
-	return branches, err
+	return branches, nil
 }

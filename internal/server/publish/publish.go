@@ -7,11 +7,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 
 	"github.com/google/go-github/v93/github"
 
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/handover"
 	"github.com/branchwise/branchwise/internal/phrase"
@@ -21,8 +21,7 @@ import (
 // Input names a repository and its answer.
 type Input struct {
 	REST          *github.Client
-	HTTP          *http.Client // for GraphQL
-	GraphQLURL    string
+	GraphQL       graphql.Repository
 	Owner, Name   string
 	DefaultBranch string
 

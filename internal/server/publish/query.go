@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"github.com/branchwise/branchwise/internal/agents/guidance"
-	"github.com/branchwise/branchwise/internal/github/ghapp"
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
@@ -41,6 +40,7 @@ type entry struct {
 // node is the answer to any field of a query.
 type node struct {
 	object
+	Name   string
 	Target *commit
 }
 
@@ -75,7 +75,7 @@ func (p *Publisher) readTips(ctx context.Context, likely, unlikely []string) (ma
 	}
 	tips := map[string]*commit{}
 	for _, name := range likely {
-		if ref := answers[field{tipField, "refs/heads/" + name}]; ref != nil && ref.Target != nil {
+		if ref := answers[field{tipField, "refs/heads/" + name}]; ref.Target != nil {
 			tips[name] = ref.Target
 			tips[name].folders = map[string][]entry{"": ref.Target.Tree.Entries}
 			for _, path := range usualPaths {
@@ -84,7 +84,7 @@ func (p *Publisher) readTips(ctx context.Context, likely, unlikely []string) (ma
 		}
 	}
 	unread := slices.DeleteFunc(slices.Clone(unlikely), func(name string) bool {
-		return tips[name] != nil || answers[field{existsField, "refs/heads/" + name}] == nil
+		return tips[name] != nil || answers[field{existsField, "refs/heads/" + name}].Name == ""
 	})
 	if len(unread) == 0 {
 		return tips, nil
@@ -113,7 +113,6 @@ func (p *Publisher) readPath(ctx context.Context, c *commit, path string) error 
 // newer commit then matches no entry, and is fetched again as bytes.
 func (p *Publisher) keep(c *commit, path string, found *node) {
 	switch {
-	case found == nil:
 	case found.Text != nil:
 		p.blobs[blobID([]byte(*found.Text))] = []byte(*found.Text)
 	case found.Entries != nil:
@@ -126,21 +125,10 @@ func blobID(content []byte) string {
 }
 
 func (p *Publisher) query(ctx context.Context, fields []field) (map[field]*node, error) {
-	var selected strings.Builder
-	variables := map[string]string{}
-	for i, f := range fields {
-		alias := fmt.Sprint("f", i)
-		variables[alias] = f.argument
-		fmt.Fprintf(&selected, " %s:"+f.shape, alias, "$"+alias)
-	}
-	query := ghapp.RepositoryQuery{Owner: p.in.Owner, Name: p.in.Name, Fields: selected.String(), Variables: variables}
-	var byAlias map[string]*node
-	if err := query.Send(ctx, p.in.HTTP, p.in.GraphQLURL, &byAlias); err != nil {
-		return nil, err
-	}
+	q := &graphql.Query{}
 	answers := map[field]*node{}
-	for i, f := range fields {
-		answers[f] = byAlias[fmt.Sprint("f", i)]
+	for _, f := range fields {
+		answers[f] = graphql.Select[node](q, fmt.Sprintf(f.shape, q.Text(f.argument)))
 	}
-	return answers, nil
+	return answers, p.in.GraphQL.RunWhole(ctx, q)
 }

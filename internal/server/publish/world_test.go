@@ -17,6 +17,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/agents/check"
 	"github.com/branchwise/branchwise/internal/agents/guidance"
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/handover"
 	"github.com/branchwise/branchwise/internal/sandbox"
 	"github.com/branchwise/branchwise/internal/sandbox/sample"
@@ -82,7 +83,10 @@ func newWorldWithLinks(t *testing.T, files, links map[string]string) *world {
 	require.NoError(t, err)
 	w.ClearLog()
 	w.input = publish.Input{
-		HTTP: &http.Client{Transport: transport}, GraphQLURL: w.Host().GraphQL,
+		GraphQL: graphql.Repository{
+			Client: graphql.Client{HTTP: &http.Client{Transport: transport}, URL: w.Host().GraphQL},
+			Owner:  "acme", Name: "widgets",
+		},
 		Owner: "acme", Name: "widgets", DefaultBranch: "main", EverAsked: true,
 	}
 	api := w.Host().API + "/"

@@ -13,7 +13,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/comment"
 	"github.com/branchwise/branchwise/internal/github/failure"
-	"github.com/branchwise/branchwise/internal/github/ghapp"
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/github/pacing"
 	"github.com/branchwise/branchwise/internal/webhook"
 )
@@ -133,22 +133,20 @@ func (v *visit) readTicks(ctx context.Context, live *github.Issue) (found tickFa
 // fetchEdits lists the changes of our issue's body, oldest first.
 func (v *visit) fetchEdits(ctx context.Context, live *github.Issue) (edits []edit, err error) {
 	const fields = `issue(number:%d){userContentEdits(first:100){nodes{editedAt diff editor{type:__typename login}}}}`
-	var found struct {
-		Issue struct {
-			UserContentEdits struct {
-				Nodes []struct { // newest first
-					EditedAt time.Time
-					Diff     *string // the whole body after the edit
-					Editor   struct{ Type, Login string }
-				}
+	q := &graphql.Query{}
+	found := graphql.Select[struct {
+		UserContentEdits struct {
+			Nodes []struct { // newest first
+				EditedAt time.Time
+				Diff     *string // the whole body after the edit
+				Editor   struct{ Type, Login string }
 			}
 		}
-	}
-	query := ghapp.RepositoryQuery{Owner: v.owner(), Name: v.name(), Fields: fmt.Sprintf(fields, v.github.Issue)}
-	if err := query.Send(ctx, v.client.HTTP, v.App.Host.GraphQL, &found); err != nil {
+	}](q, fmt.Sprintf(fields, v.github.Issue))
+	if err := v.client.GraphQL(v.owner(), v.name()).RunWhole(ctx, q); err != nil {
 		return nil, while("read the issue's edit history", err)
 	}
-	revisions := found.Issue.UserContentEdits.Nodes
+	revisions := found.UserContentEdits.Nodes
 	if len(revisions) == 0 {
 		return unedited(live), nil
 	}

@@ -16,7 +16,7 @@ func (v *visit) handOver(ctx context.Context) error {
 	}
 	asked := v.dialogue.PullRequest
 	input := publish.Input{
-		REST: v.client.REST, HTTP: v.client.HTTP, GraphQLURL: v.App.Host.GraphQL,
+		REST: v.client.REST, GraphQL: v.client.GraphQL(v.owner(), v.name()),
 		Owner: v.owner(), Name: v.name(), DefaultBranch: v.github.DefaultBranch,
 		Config: *v.dialogue.Config, Earlier: v.dialogue.Earlier, Known: v.github.Handover, EverAsked: asked != nil,
 	}
