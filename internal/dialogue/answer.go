@@ -55,7 +55,7 @@ func (s State) choice(c screen, w workflow.Name, method vcsconfig.Method) wholeA
 		given.Textbook = !detected && len(given.Reading.Conventions.Get(roleKey(w))) == 0
 	}
 	if method == vcsconfig.UserSelected && !c.Switched && s.fileNames(w) {
-		config.Conventions, given.Textbook = s.Answer.Config.Upgraded().Conventions, false
+		config.Conventions, given.Textbook = s.Answer.Config.Conventions, false
 	}
 	return given
 }

@@ -21,7 +21,7 @@ func (c change) id() string {
 }
 
 func (s State) changeTo(key string, values ...string) change {
-	return change{Key: key, Values: values, Was: s.Config.Upgraded().Conventions.Get(key)}
+	return change{Key: key, Values: values, Was: s.Config.Conventions.Get(key)}
 }
 
 // withChanges adds the changes to keys that have none yet.
@@ -39,7 +39,7 @@ func (s *State) askAboutChanges(changes []change) {
 // pendingChanges leaves out the changes that a correction has settled, or that have become needless.
 func (s State) pendingChanges(c screen) []change {
 	return without(c.Changes, func(offered change) bool {
-		stored := s.Config.Upgraded().Conventions.Get(offered.Key)
+		stored := s.Config.Conventions.Get(offered.Key)
 		if offered.Gone {
 			return !slices.ContainsFunc(stored, s.isGone)
 		}
@@ -49,7 +49,7 @@ func (s State) pendingChanges(c screen) []change {
 
 // updated is the stored answer with a screen's changes. They are no corrections: history supplied them.
 func (s State) updated(c screen) wholeAnswer {
-	given := wholeAnswer{Config: s.Answer.Config.Upgraded(), Reading: s.Answer.Reading, Textbook: s.Answer.Textbook}
+	given := wholeAnswer{Config: s.Answer.Config, Reading: s.Answer.Reading, Textbook: s.Answer.Textbook}
 	given.proposal = s.Baseline
 	if now := s.proposal(c.Proposal).result(); now != nil && now.Best() == given.Config.Workflow {
 		given.Reading, given.proposal = now.Reading, c.Proposal

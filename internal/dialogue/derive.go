@@ -42,9 +42,6 @@ func derive(answer wholeAnswer, corrections []correction) (vcsconfig.Config, []m
 		return stale || c.TakenBack && !later(c)
 	})
 	config := answer.Config
-	if len(corrections) > 0 {
-		config = config.Upgraded()
-	}
 	fitting, misfits := splitByFit(config, corrections)
 	detected := config.Conventions
 	for _, c := range fitting {
@@ -53,7 +50,7 @@ func derive(answer wholeAnswer, corrections []correction) (vcsconfig.Config, []m
 		}
 	}
 	config.Details = detailsFrom(config.Details, fitting)
-	if words, ok := correctionOf(fitting, wordsKey); ok && !answer.Finished && !answer.Config.FollowsTextbook() {
+	if words, ok := correctionOf(fitting, wordsKey); ok && !answer.Finished {
 		config.Conventions = withoutRulesMentioned(config.Conventions, strings.Join(words.Values, " "))
 	}
 	config.Conventions = corrected(config.Conventions, fitting)

@@ -58,9 +58,6 @@ func (s *State) recovered(config vcsconfig.Config, open bool) *Answer {
 		return nil
 	}
 	var found []correction
-	if config.FollowsTextbook() && config.DetectionMethod != vcsconfig.AutoDetected {
-		found = inferredFrom(config) // The first format did not say which values a person gave.
-	}
 	before, given := s.Config, wholeAnswer{Config: config, Moment: moment{At: config.ConfirmedAt}}
 	if !s.adoptFinished(given, config.ConfirmedBy, found) {
 		return nil

@@ -45,7 +45,7 @@ func (s *State) branchesChecked(missing []string) {
 
 // successors replaces each branch that is gone with the one that does its job now, or with none.
 func (s State) successors() (changes []change) {
-	stored := s.Config.Upgraded().Conventions
+	stored := s.Config.Conventions
 	var now vcsconfig.Conventions
 	if latest := s.Latest(); latest != nil {
 		now = readAs(*latest, s.Config.Workflow).Conventions

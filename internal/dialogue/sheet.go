@@ -149,7 +149,7 @@ const linesDrawn = 3
 
 // flowOf draws a config whose branches are not the ones that history was counted for.
 func flowOf(config vcsconfig.Config) []detect.Step {
-	c := config.Upgraded().Conventions
+	c := config.Conventions
 	if c.WorkBranch == "" || config.Workflow == workflow.Custom {
 		return nil
 	}

@@ -137,7 +137,7 @@ func goneSentence(gone []string) string {
 }
 
 func (s State) updateView(c screen) View {
-	offered, stored := s.updated(c), s.Config.Upgraded().Conventions
+	offered, stored := s.updated(c), s.Config.Conventions
 	kept := s.renewal(c)
 	kept.proposal = s.Baseline
 	switched := c.forward(Menu)

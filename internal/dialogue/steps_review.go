@@ -11,7 +11,7 @@ import (
 // keeps its place, as a box that stores nothing. So does the one under the last click.
 func (s State) addReview(v *View, here screen, clicked int) {
 	here.Review = true
-	detected := s.Answer.Config.Upgraded()
+	detected := s.Answer.Config
 	detected.Conventions, detected.Details = detected.Conventions.Or(s.Answer.detected()), s.Config.Details
 	detected.Conventions.WorkBranch = cmp.Or(s.Config.Conventions.WorkBranch, detected.Conventions.WorkBranch)
 	detected.Adaptations = vcsconfig.AdaptationsFor(detected)

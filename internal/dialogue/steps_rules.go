@@ -81,7 +81,7 @@ func (s State) rulesView(c screen) View {
 		return v
 	}
 	for _, convention := range vcsconfig.AllConventions {
-		key, values := convention.Key, config.Upgraded().Conventions.Get(convention.Key)
+		key, values := convention.Key, config.Conventions.Get(convention.Key)
 		option := leads("rule-"+key, convention.Label, c.aboutRule(key))
 		switch {
 		case c.Step == Rules && len(values) > 0:
@@ -135,7 +135,7 @@ func (s State) ruleView(c screen) View {
 		}
 	}
 	config, _ := derive(answer, s.Corrections)
-	convention, current := conventionOf(c.Key), config.Upgraded().Conventions.Get(c.Key)
+	convention, current := conventionOf(c.Key), config.Conventions.Get(c.Key)
 	v := View{
 		Question: fmt.Sprintf("**%s: what is right?** Now: %s.", convention.Label, shownValues(current)),
 		Remarks:  []string{convention.Meaning},

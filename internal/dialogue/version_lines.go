@@ -8,11 +8,7 @@ import (
 )
 
 // joinNewVersionLines adds the lines that were cut since confirmation, as the proposal said it would.
-// An answer of the first format was given without that promise, and stays as it is.
 func (s *State) joinNewVersionLines(was, now detect.Result) {
-	if s.Config.FollowsTextbook() {
-		return
-	}
 	w := s.Config.Workflow
 	known := slices.Concat(was.LiveBranches, readAs(was, w).Conventions.Branches())
 	lines := without(readAs(now, w).Conventions.ReleaseBranches, func(line string) bool {

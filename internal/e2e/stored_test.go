@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -50,7 +51,8 @@ func TestAConfigFileOfTheFirstReleaseOpensWhole(t *testing.T) {
 	w.Install("acme", repo)
 	w.settle()
 	require.Empty(t, repo.BotIssues())
-	require.YAMLEq(t, string(file), string(w.config(repo).YAML()))
+	upgraded := strings.Replace(string(file), "  type:", "  format_version: 2\n  type:", 1)
+	require.YAMLEq(t, upgraded, string(w.config(repo).YAML()))
 }
 
 func loadDump(t *testing.T, dump string) (path string) {

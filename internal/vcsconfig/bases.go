@@ -23,7 +23,7 @@ var Kinds = []Kind{Feature, Fix, Breaking, Hotfix}
 // BaseFor is the branch that a change of this kind starts from and returns to.
 // It is empty if that branch is not known, or is gone.
 func (c Config) BaseFor(kind Kind) string {
-	named, gone := c.Upgraded().Conventions, c.Gone
+	named, gone := c.Conventions, c.Gone
 	switch {
 	case kind == Hotfix && cmp.Or(named.HotfixBase, gone.HotfixBase) != "":
 		return named.HotfixBase

@@ -39,7 +39,7 @@ func TestEachKindOfChangeHasItsBase(t *testing.T) {
 		"workflow: release\nconventions: {default_branch: b, fix_branch: a}": {"b", "a", "b", "a"},
 	} {
 		assert.Equal(t, want, bases(parsed(t, file)), file)
-		assert.Equal(t, want, bases(parsed(t, string(parsed(t, file).Upgraded().YAML()))), file)
+		assert.Equal(t, want, bases(parsed(t, string(parsed(t, file).YAML()))), file)
 	}
 }
 
@@ -56,7 +56,7 @@ func TestOnlyValuesMakeSentences(t *testing.T) {
 	named := Conventions{WorkBranch: "develop", ProductionBranch: "main", ReleaseBranches: []string{"1.x"}}
 	assert.Equal(t, []string{"work_branch", "production_branch", "release_branches"},
 		keys(New(workflow.GitFlow, named)))
-	assert.Subset(t, keys(Config{Workflow: workflow.GitFlow, Conventions: named}),
+	assert.Subset(t, keys(parsed(t, oldGitFlow+"{work_branch: a, production_branch: b, release_branches: [1.x]}")),
 		[]string{"hotfix_base", "backport_method"})
 
 	picked := New(workflow.GitFlow, named).WithTextbookDefaults().Conventions

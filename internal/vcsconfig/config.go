@@ -46,6 +46,11 @@ type Config struct {
 	Cache             Cache         `json:"cache,omitzero" yaml:"cache,omitempty"`
 }
 
+// New is a new answer for a Git repository.
+func New(name workflow.Name, conventions Conventions) Config {
+	return Config{FormatVersion: FormatVersion, Type: Git, Workflow: name, Conventions: conventions}
+}
+
 // IsUncertain reports whether a convention is not settled: a question about it is open, a person was
 // not sure, or a release has outdated it. Agents are told so, and the check fails nothing on it.
 func (c Config) IsUncertain(key string) bool { return slices.Contains(c.Uncertain, key) }

@@ -3,6 +3,7 @@ package vcsconfig
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/phrase"
@@ -15,8 +16,7 @@ func (c Config) WithoutGoneBranches(exists func(branch string) bool) Config {
 	if c.Type != Git && c.Type != "" || !slices.ContainsFunc(c.Conventions.Branches(), not(exists)) {
 		return c
 	}
-	// What was implied is written out first, or it would fall to another branch.
-	c = c.Upgraded()
+	// An implied work branch is written out first, or it would fall to another branch.
 	if c.Gone.WorkBranch == "" {
 		c.Conventions.WorkBranch = c.Base()
 	}
@@ -47,6 +47,20 @@ func (c Config) GoneNotice() string {
 		"ask the user what to use instead, and have %s corrected.",
 		phrase.FirstCodes(gone, "and"), phrase.Plural(len(gone), "does not exist now", "do not exist now"),
 		phrase.Plural(len(gone), "it", "them"), phrase.FirstCodes(keys, "and"))
+}
+
+// UncertainNotice tells an agent which rules are not settled, in inline Markdown. It is empty if all are.
+func (c Config) UncertainNotice() string {
+	if len(c.Uncertain) == 0 {
+		return ""
+	}
+	var rules []string
+	for _, key := range c.Uncertain {
+		convention, _ := ConventionNamed(key)
+		rules = append(rules, "the "+strings.ToLower(convention.Label))
+	}
+	return fmt.Sprintf("The %s for %s %s uncertain: if your change depends on that, ask the user first.",
+		phrase.Plural(len(rules), "rule", "rules"), phrase.List(rules, "and"), phrase.Plural(len(rules), "is", "are"))
 }
 
 // WithNewVersionLines adds to release_branches each of these branches that IsNewVersionLine accepts.

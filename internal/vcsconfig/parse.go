@@ -69,6 +69,7 @@ func Parse(data []byte) (Config, error) {
 	if c.Workflow == "" && (c.Type == "" || c.Type == Git) {
 		return Config{}, errorAt(top, "`workflow` is missing: add %s under `%s`", leastLine, rootKey)
 	}
+	c.upgrade()
 	return c.Normal(), nil
 }
 

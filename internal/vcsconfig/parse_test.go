@@ -20,13 +20,14 @@ import (
 func example() Config {
 	at := time.Date(2027, 1, 4, 10, 30, 0, 0, time.UTC)
 	return Config{
-		Type: Git, Workflow: workflow.GitFlow, DetectionMethod: AutoDetected, ConfidenceScore: 0.96,
+		FormatVersion: FormatVersion,
+		Type:          Git, Workflow: workflow.GitFlow, DetectionMethod: AutoDetected, ConfidenceScore: 0.96,
 		DetectionEvidence: []string{"41 of 44 pull requests were merged into `develop`"},
 		Conventions: Conventions{
-			WorkBranch: "develop", DefaultBranch: "main", ProductionBranch: "main",
-			ReleaseBranches: []string{"1.10", "1.9"},
-			BranchPrefixes:  []string{"feature/", "fix/"},
-			MergeMethod:     "squash", CommitStyle: ConventionalCommits, SignOff: true,
+			WorkBranch: "develop", DefaultBranch: "main", ProductionBranch: "main", HotfixBase: "main",
+			ReleaseBranches: []string{"1.10", "1.9"}, BackportMethod: CherryPick,
+			BranchPrefixes: []string{"feature/", "fix/"},
+			MergeMethod:    "squash", CommitStyle: ConventionalCommits, SignOff: true,
 		},
 		Adaptations: Adaptations{ArtifactFormat: "branches", Terminology: "git", CommitStyle: ConventionalCommits},
 		ConfirmedBy: "octocat", ConfirmedAt: at.Add(time.Minute),
@@ -42,7 +43,17 @@ func exampleFile(t testing.TB) string {
 }
 
 func TestFileFormat(t *testing.T) {
-	assert.Equal(t, exampleFile(t), string(example().YAML()))
+	upgraded := strings.NewReplacer(
+		"  type:", "  format_version: 2\n  type:", "    release_branches:", "    hotfix_base: main\n    release_branches:",
+		"    branch_prefixes:", "    backport_method: cherry-pick\n    branch_prefixes:",
+	).Replace(exampleFile(t))
+	assert.Equal(t, upgraded, string(example().YAML()))
+}
+
+func TestStoredJSONOfVersionOneIsUpgraded(t *testing.T) {
+	var c Config
+	require.NoError(t, json.Unmarshal([]byte(`{"workflow": "gitflow", "conventions": {"default_branch": "main"}}`), &c))
+	assert.Equal(t, []any{FormatVersion, "main"}, []any{c.FormatVersion, c.Conventions.HotfixBase})
 }
 
 func TestParseReadsHandEditsLikeCleanOnes(t *testing.T) {

@@ -18,6 +18,7 @@ import (
 // Normal is the config as Parse would read it back: defaults filled in, text bounded
 // and visible, and without the conventions that Set would refuse. Everything is rendered from it.
 func (c Config) Normal() Config {
+	c.FormatVersion = max(c.FormatVersion, FormatVersion)
 	if c.Type == "" && c.Workflow == workflow.None {
 		c.Type = NoSystem
 	}

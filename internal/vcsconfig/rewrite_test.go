@@ -62,7 +62,7 @@ func TestRewriteStartsFromLittle(t *testing.T) {
 		out, err := Rewrite([]byte(old), example())
 		require.NoError(t, err, old)
 		assert.Contains(t, string(out), "# ours\n")
-		assert.Equal(t, exampleFile(t), regexp.MustCompile(` *# ours\n`).ReplaceAllString(string(out), ""))
+		assert.Equal(t, string(example().YAML()), regexp.MustCompile(` *# ours\n`).ReplaceAllString(string(out), ""))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/branchwise/branchwise/internal/phrase"
+	"github.com/branchwise/branchwise/internal/workflow"
 )
 
 // Sentence is one rule in plain words, for people and agents alike.
@@ -20,7 +21,6 @@ type Sentence struct {
 // nor has one that adds nothing or that another's sentence covers, such as default_branch.
 func (c Config) Sentences() []Sentence {
 	c = c.Normal()
-	c.Conventions = c.Upgraded().Conventions
 	var sentences []Sentence
 	for _, convention := range AllConventions {
 		if convention.say == nil {
@@ -77,7 +77,7 @@ func sayWorkBranch(c Config) string {
 	switch {
 	case c.BaseFor(Fix) != base || c.BaseFor(Breaking) != base:
 		start, open = "Start features from %s.", " Open their pull requests against %s"
-	case c.Details != "" || c.Workflow.Describe().DirectCommits: // There may be no pull requests at all.
+	case c.Workflow == workflow.Custom || c.Workflow.Describe().DirectCommits: // There may be no pull requests at all.
 		open = " Any pull request goes against %s"
 	}
 	sentence := with(start, base) + with(open, base)
@@ -106,15 +106,7 @@ func sayProduction(c Config) string {
 	if production == "" || takesChanges(c, production) || slices.Contains(c.Conventions.Environments, production) {
 		return ""
 	}
-	return with("%s holds what is released.", production) + keepOff(c, " Never commit to it directly.")
-}
-
-// keepOff is a ban on direct commits. It is left to the team's own words, where there are any.
-func keepOff(c Config, ban string) string {
-	if c.Details != "" {
-		return ""
-	}
-	return ban
+	return with("%s holds what is released. Never commit to it directly.", production)
 }
 
 func sayEnvironments(c Config) string {
@@ -122,7 +114,7 @@ func sayEnvironments(c Config) string {
 		return ""
 	}
 	stages := strings.Join(phrase.Codes(c.Conventions.Environments), ", then ")
-	return "Merged work is promoted to " + stages + "." + keepOff(c, " Never commit there directly.")
+	return "Merged work is promoted to " + stages + ". Never commit there directly."
 }
 
 func sayHotfixBase(c Config) string {
@@ -152,9 +144,6 @@ func sayPromotion(c Config) string {
 
 func sayVersions(c Config) string {
 	format := "Maintained versions: %s"
-	if c.FollowsTextbook() && c.Conventions.BackportMethod == CherryPick {
-		format = "Maintained versions take fixes only: %s"
-	}
 	if slices.ContainsFunc(c.Conventions.ReleaseBranches, hasNumber) {
 		format += ", and new ones named like that"
 	}

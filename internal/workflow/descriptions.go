@@ -44,7 +44,6 @@ var descriptions = []Description{
 		Suits:          "small commits straight to one branch; suits solo work and daily releases",
 		WorksOnDefault: true, DirectCommits: true,
 		Advice: Advice{
-			Developer: "Keep changes small, and land them within a day.",
 			Architect: "Design in small steps that each leave the trunk releasable, " +
 				"with unfinished work behind feature flags.",
 			Planner: "Write small, atomic stories that land within a day. " +

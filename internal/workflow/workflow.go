@@ -48,8 +48,8 @@ type Textbook struct {
 	BackportMethod string
 }
 
-// Advice is a sentence for an agent in each role.
-type Advice struct{ Developer, Architect, Planner string }
+// Advice is a sentence for an agent that designs or plans.
+type Advice struct{ Architect, Planner string }
 
 // Describe returns the workflow's description, which is empty for an unknown name.
 func (n Name) Describe() Description {

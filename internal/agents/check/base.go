@@ -66,8 +66,7 @@ func (c checker) baseMiss(base string) miss {
 		return miss{}
 	}
 	// Where urgent fixes have no name of their own, any fix may be one.
-	mayBeUrgent := c.kind == vcsconfig.Fix && base == c.rules.HotfixBase && c.rules.HotfixName == "" &&
-		!c.config.FollowsTextbook()
+	mayBeUrgent := c.kind == vcsconfig.Fix && base == c.rules.HotfixBase && c.rules.HotfixName == ""
 	// The config leaves this branch out, but it is no leftover: someone still works on it.
 	inUse := !c.confirmed(base) && base == c.Base && c.BaseIsNewer
 	return c.belongsOn(c.rightBase, base, "everyday changes", !mayBeUrgent && !inUse)
@@ -132,7 +131,7 @@ func (c checker) hotfixMiss(base string) miss {
 	stated := c.rules.HotfixBase
 	switch {
 	case base == c.rightBase:
-	case c.deployed(base) && (stated != "" || !c.config.FollowsTextbook()):
+	case c.deployed(base):
 		// It fails where the team has said that even urgent fixes take the usual route.
 		return c.belongsOn(c.rightBase, base, "urgent fixes", stated != "" && !c.deployed(stated))
 	case base == c.config.Base() && stated != "" && len(withoutMerges(c.Commits)) > 0:

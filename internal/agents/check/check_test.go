@@ -17,6 +17,7 @@ import (
 )
 
 var config = vcsconfig.Config{Workflow: workflow.GitFlow, Conventions: vcsconfig.Conventions{
+	HotfixBase: "main", HotfixName: "hotfix/*",
 	WorkBranch: "develop", DefaultBranch: "main", ProductionBranch: "main",
 	ReleaseBranches: []string{"1.x"}, Environments: []string{"eu"}, BranchPrefixes: []string{"feature/", "fix/"},
 	MergeMethod: "squash", CommitStyle: "conventional", SignOff: true,
@@ -102,7 +103,7 @@ func TestBases(t *testing.T) {
 		ex("feature/a>mian", "base", func(c *check.Change) { c.BaseMissing = true }),
 		ex("release/1.2.0>main", ""),
 		ex("hotfix/a>main", ""),
-		ex("fix/a>main|Hotfix: a", ""),
+		ex("fix/a>main|Hotfix: a", "branch-name"),
 	)
 }
 

@@ -15,8 +15,8 @@ func (c *Checkout) current(config vcsconfig.Config) vcsconfig.Config {
 	if c.dir == nil || config.Type != vcsconfig.Git {
 		return config
 	}
-	// A newer answer leaves out a work branch that is still to be chosen.
-	if config.FollowsTextbook() || config.Workflow.Describe().WorksOnDefault {
+	// An answer that went by a detection leaves out only a work branch that is still to be chosen.
+	if config.Cache.DetectedAt.IsZero() || config.Workflow.Describe().WorksOnDefault {
 		config = c.WithUsualBranches(config)
 	}
 	if len(config.Conventions.ReleaseBranches) > 0 {
@@ -112,6 +112,7 @@ func (c *Checkout) WithUsualBranches(config vcsconfig.Config) vcsconfig.Config {
 	}
 	if about.Role == workflow.ProductionRole {
 		conventions.ProductionBranch = cmp.Or(conventions.ProductionBranch, mainline)
+		return config.WithTextbookDefaults()
 	}
 	return config
 }

@@ -64,23 +64,18 @@ func rulesFor(c vcsconfig.Config, role Role, clone *Clone) []string {
 		return withoutEmpty(append([]string{teamWords(c), advice(c, role)}, rulesWithoutGit(c)...))
 	}
 	lines := make([][]string, vcsconfig.MaintainersTopic+1)
-	lines[vcsconfig.WorkTopic] = []string{c.GoneNotice(), unknownBase(c)}
+	lines[vcsconfig.WorkTopic] = []string{c.GoneNotice(), c.UncertainNotice(), unknownBase(c)}
 	for _, sentence := range c.Sentences() {
 		switch topic := sentence.Topic; {
 		case role != Developer && topic <= vcsconfig.VersionsTopic:
 			lines[topic] = append(lines[topic], sentence.Text)
 		case role == Developer && agentsNeed(c, sentence):
-			if topic == vcsconfig.MaintainersTopic {
-				topic = vcsconfig.CommitsTopic
-			}
 			lines[topic] = append(lines[topic], sentence.Text, howTo(c, sentence.Key, clone))
 		}
 	}
 	rules := []string{teamWords(c)}
 	if role != Developer {
 		rules = append(rules, advice(c, role))
-	} else {
-		lines[vcsconfig.WorkTopic] = append(lines[vcsconfig.WorkTopic], textbookAdvice(c))
 	}
 	for _, line := range lines {
 		rules = append(rules, strings.Join(withoutEmpty(line), " "))
@@ -88,23 +83,12 @@ func rulesFor(c vcsconfig.Config, role Role, clone *Clone) []string {
 	return withoutEmpty(rules)
 }
 
-// agentsNeed leaves out what changes nothing in an agent's work. An answer of version 1 keeps all that it said.
+// agentsNeed leaves out what changes nothing in an agent's work.
 func agentsNeed(c vcsconfig.Config, sentence vcsconfig.Sentence) bool {
-	switch sentence.Key {
-	case vcsconfig.TagPatternKey:
-		return c.FollowsTextbook()
-	case vcsconfig.MergeMethodKey:
-		return c.FollowsTextbook() || c.Conventions.MergeMethod != vcsconfig.MergeCommit
+	if sentence.Key == vcsconfig.MergeMethodKey {
+		return c.Conventions.MergeMethod != vcsconfig.MergeCommit
 	}
 	return sentence.Topic != vcsconfig.MaintainersTopic
-}
-
-// textbookAdvice has no value behind it, so only an answer of version 1 gives it to a developer.
-func textbookAdvice(c vcsconfig.Config) string {
-	if !c.FollowsTextbook() || c.Details != "" {
-		return ""
-	}
-	return advice(c, Developer)
 }
 
 func teamWords(c vcsconfig.Config) string {
@@ -151,7 +135,7 @@ func howTo(c vcsconfig.Config, key string, clone *Clone) string {
 	case vcsconfig.HotfixBaseKey:
 		return startAndOpen(c, Hotfix, clone)
 	case vcsconfig.BackportMethodKey:
-		rules := c.Upgraded().Conventions
+		rules := c.Conventions
 		if rules.BackportMethod == vcsconfig.CherryPick && len(rules.ReleaseBranches) > 0 {
 			return fmt.Sprintf("To backport one, fetch the full history, branch from the version, run %s, then %s.",
 				phrase.Code(cherryPickCommand("")), phrase.Code(pullRequestCommand(rules.ReleaseBranches[0])))

@@ -29,9 +29,6 @@ var importers = []struct {
 	{files: []string{"GEMINI.md"}, folder: ".gemini", settings: ".gemini/settings.json"},
 }
 
-// companionFiles are read beside AgentsFile, so they need no block, but may contradict it.
-var companionFiles = []string{".claude/CLAUDE.md", ".github/copilot-instructions.md", ".cursorrules", ".windsurfrules"}
-
 // Update is what it takes for agents to see the block.
 type Update struct {
 	Files     map[string][]byte // the new content of each file that changes, by its real path
@@ -79,7 +76,7 @@ func (u *updater) prepare() error {
 		toHome := strings.Repeat("../", strings.Count(file.name, "/")) + home.name
 		switch hasMarkers := len(markers(file.content)) > 0; {
 		case homeHasBlock && imports(file.content, toHome) && !hasMarkers:
-			u.check(file, file.content)
+			u.seen[file.path] = true
 		case !homeHasBlock, file.path != file.name, imports(home.content, file.name):
 			// An import would lead to nothing, start from another folder, or run in a circle.
 			_, err = u.put(file, block, math.MaxInt)
@@ -95,11 +92,6 @@ func (u *updater) prepare() error {
 	override, err := u.project.find(overrideFile)
 	if err == nil && len(bytes.TrimSpace(override.content)) > 0 { // Codex passes over an empty one.
 		_, err = u.put(override, block, codexLimit)
-	}
-	for _, name := range companionFiles {
-		if file, err := u.project.find(name); err == nil && file.exists { // A failure need not stop the update.
-			u.check(file, file.content)
-		}
 	}
 	return err
 }
@@ -194,22 +186,14 @@ func (u *updater) put(file agentFile, block string, limit int) (hasBlock bool, e
 		u.warn(file, "is over %d KiB, and Codex reads no further. The block is within that, but the end is not: "+
 			"shorten the file.", limit>>10)
 	}
-	u.check(file, content)
-	return true, nil
-}
-
-// check looks for contradictions in a file as it will be, once.
-func (u *updater) check(file agentFile, content []byte) {
-	if !u.seen[file.path] {
-		u.Warnings = append(u.Warnings, contradictions(file.path, content, u.config)...)
-	}
 	u.seen[file.path] = true
+	return true, nil
 }
 
 func (u *updater) leaveAlone(file agentFile, reason string) {
 	u.warn(file, "was left alone: %s", reason)
 	u.LeftAlone = append(u.LeftAlone, u.Warnings[len(u.Warnings)-1])
-	u.check(file, file.content)
+	u.seen[file.path] = true
 }
 
 func (u *updater) warn(file agentFile, format string, args ...any) {

@@ -198,31 +198,6 @@ func TestFilesThatAreNotOursToEditAreLeftAlone(t *testing.T) {
 	}
 }
 
-func TestContradictionsAreNamedWithTheirLine(t *testing.T) {
-	for _, name := range []string{"AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", ".github/copilot-instructions.md"} {
-		for line, want := range map[string]string{
-			"Open pull requests against `main`.":           "`work_branch` is `develop`, but the line says `main`",
-			"Always branch from master.":                   "`work_branch` is `develop`, but the line says `master`",
-			"Run `gh pr create --base main`.":              "`work_branch` is `develop`, but the line says `main`",
-			"Never open a pull request against `develop`.": "`work_branch` is `develop`, but the line rules that out",
-			"Do not use Conventional Commits.":             "`commit_style` is `conventional`, but the line rules",
-			"Open pull requests against `develop`.":        "",
-			"Never open a pull request against `main`.":    "",
-			"Hotfixes branch from `main`.":                 "",
-			"Sign off your commits with `git commit -s`.":  "",
-		} {
-			warnings := apply(t, files{name: guidance.Block(maintained) + "# Git\n\n" + line + "\n"}.write(t)).Warnings
-			if want == "" {
-				assert.Empty(t, warnings, line)
-			} else if assert.Len(t, warnings, 1, line) {
-				assert.Contains(t, warnings[0], want)
-			}
-		}
-		warnings := apply(t, files{name: "# Git\n\nOpen pull requests against `main`.\n"}.write(t)).Warnings
-		assert.Contains(t, warnings[0], "`"+name+"`, line 3, contradicts the block")
-	}
-}
-
 func TestALinkToSomeonesDotfilesHoldsUpNothingElse(t *testing.T) {
 	const link = "-> ../dotfiles/CLAUDE.md"
 	dir := files{"CLAUDE.md": link}.write(t)

@@ -21,13 +21,14 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden file")
 
 var gitFlow = vcsconfig.Config{Workflow: workflow.GitFlow, Conventions: vcsconfig.Conventions{
-	WorkBranch: "develop", DefaultBranch: "main", ProductionBranch: "main",
+	WorkBranch: "develop", DefaultBranch: "main", ProductionBranch: "main", HotfixBase: "main",
 	BranchPrefixes: []string{"feature/", "bugfix/"},
 	MergeMethod:    "squash", CommitStyle: "conventional", SignOff: true, TagPattern: "vX.Y.Z",
 }}
 
 var maintained = vcsconfig.Config{Workflow: workflow.ReleaseBranches, Conventions: vcsconfig.Conventions{
-	WorkBranch: "main", ReleaseBranches: []string{"2.x", "1.x"}, TicketPattern: `PROJ-\d+`,
+	WorkBranch: "main", ReleaseBranches: []string{"2.x", "1.x"}, BackportMethod: "cherry-pick",
+	TicketPattern: `PROJ-\d+`,
 }}
 
 func TestBlocks(t *testing.T) {

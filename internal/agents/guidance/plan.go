@@ -42,8 +42,7 @@ type planner struct {
 // PlanChange names the branch, base, commit and commands for a change.
 func PlanChange(c vcsconfig.Config, request Request, clone Clone) (Plan, error) {
 	c = c.Normal()
-	first := []string{teamWords(c), c.GoneNotice(), textbookAdvice(c)}
-	c = c.Upgraded()
+	first := []string{teamWords(c), c.GoneNotice(), c.UncertainNotice()}
 	if c.Type != vcsconfig.Git {
 		return Plan{}, errors.New(introduction(c) + " " + strings.Join(Rules(c, Developer), " "))
 	}

@@ -46,5 +46,5 @@ func advice(c vcsconfig.Config, role Role) string {
 	if given == (workflow.Advice{}) || c.Type != vcsconfig.Git {
 		given = generalAdvice
 	}
-	return map[Role]string{Developer: given.Developer, Architect: given.Architect, Planner: given.Planner}[role]
+	return map[Role]string{Architect: given.Architect, Planner: given.Planner}[role]
 }

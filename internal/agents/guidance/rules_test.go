@@ -61,14 +61,23 @@ func TestANewAnswerImpliesNothing(t *testing.T) {
 	}
 }
 
-func TestNothingIsSaidAgainstTheTeamsWords(t *testing.T) {
-	for _, work := range []string{"main", ""} {
-		c := vcsconfig.New(workflow.Custom, vcsconfig.Conventions{WorkBranch: work, ProductionBranch: "live"})
-		c.Details = "We commit straight to live."
-		rules := guidance.Rules(c, guidance.Developer)
-		assert.Equal(t, "The team's own words come first, over any other rule here: `"+c.Details+"`", rules[0])
-		assert.NotRegexp(t, `Open pull|ask|Never|git switch`, strings.Join(rules[1:], " "))
-	}
+func TestTheTeamsWordsComeFirstAndChangeNoRule(t *testing.T) {
+	c := answer(t, workflow.GitFlow, "work_branch develop", "production_branch live")
+	without := guidance.Rules(c, guidance.Developer)
+	c.Details = "We commit straight to live."
+	rules := guidance.Rules(c, guidance.Developer)
+	assert.Equal(t, "The team's own words come first, over any other rule here: `"+c.Details+"`", rules[0])
+	assert.Equal(t, without, rules[1:])
+}
+
+func TestAgentsAreToldOfAnUncertainRule(t *testing.T) {
+	c := answer(t, workflow.GitFlow, "work_branch develop", "hotfix_base main")
+	c.Uncertain = []string{vcsconfig.HotfixBaseKey}
+	const notice = "The rule for the hotfix base is uncertain"
+	assert.Contains(t, guidance.Block(c), notice)
+	plan, err := guidance.PlanChange(c, guidance.Request{Kind: guidance.Hotfix, Description: "stop it"}, guidance.Clone{})
+	require.NoError(t, err)
+	assert.Contains(t, plan.Notes[0], notice)
 }
 
 func TestAWorkflowWithNoWorkBranchSendsNobodyToProduction(t *testing.T) {
