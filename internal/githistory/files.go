@@ -20,7 +20,7 @@ const (
 
 // storedTree reads folders and files from the objects that the clone has. It never fetches one.
 type storedTree struct {
-	dir                      *gitdir.Dir
+	objects                  *gitdir.Objects
 	contents                 map[string]string
 	allowance                snapshot.Allowance
 	lacksFolders, lacksFiles bool
@@ -28,7 +28,7 @@ type storedTree struct {
 
 func (t *storedTree) Load(files, _ []snapshot.Entry) error {
 	for _, file := range files {
-		content, err := t.dir.Blob(file.ID, int64(t.allowance.Next()))
+		content, err := t.objects.Blob(file.ID, int64(t.allowance.Next()))
 		t.lacksFiles = t.lacksFiles || err != nil && !errors.Is(err, gitdir.ErrTooLarge)
 		if err == nil {
 			t.contents[file.ID] = string(content)
@@ -41,7 +41,7 @@ func (t *storedTree) Load(files, _ []snapshot.Entry) error {
 func (t *storedTree) Content(id string) string { return t.contents[id] }
 
 func (t *storedTree) List(id string) []snapshot.Entry {
-	stored, err := t.dir.Tree(id)
+	stored, err := t.objects.Tree(id)
 	t.lacksFolders = t.lacksFolders || err != nil
 	entries := make([]snapshot.Entry, len(stored))
 	for i, entry := range stored {
@@ -52,10 +52,10 @@ func (t *storedTree) List(id string) []snapshot.Entry {
 
 // readFiles fills in Paths, Files and Changelogs.
 func (r *reader) readFiles(root string, followed []snapshot.Branch) (err error) {
-	r.tree = storedTree{dir: r.dir, contents: map[string]string{}}
+	r.tree = storedTree{objects: r.dir.Store(), contents: map[string]string{}}
 	top := r.ListTop(&r.tree, root)
 	if paths := snapshot.ChangelogPaths(top); len(paths) > 0 {
-		versions := &versionFinder{dir: r.dir, trees: map[string][]gitdir.Entry{}}
+		versions := &versionFinder{objects: r.tree.objects, trees: map[string][]gitdir.Entry{}}
 		for _, branch := range followed {
 			r.readChangelogs(paths, branch, versions)
 		}
@@ -89,7 +89,7 @@ func (r *reader) readChangelogs(paths []string, branch snapshot.Branch, versions
 
 // versionFinder finds the id that a path has in a commit, and reads each tree once.
 type versionFinder struct {
-	dir         *gitdir.Dir
+	objects     *gitdir.Objects
 	trees       map[string][]gitdir.Entry
 	entriesRead int
 }
@@ -128,7 +128,7 @@ func (f *versionFinder) find(tree, path string) (id string, known bool) {
 		entries, read := f.trees[id]
 		if !read {
 			var err error
-			if entries, err = f.dir.Tree(id); err != nil || f.entriesRead > changelogEntries {
+			if entries, err = f.objects.Tree(id); err != nil || f.entriesRead > changelogEntries {
 				return "", false
 			}
 			f.trees[id] = entries

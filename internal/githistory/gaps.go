@@ -20,7 +20,7 @@ func (r *reader) noteGaps() {
 	}
 	r.noteMissingHistory(remote)
 	r.noteMissingFiles(remote)
-	if r.damage != nil {
+	if r.damaged.Load() {
 		r.AddGap(true, "Some commits are missing or damaged. Check the repository with `git fsck`, or clone it again.")
 	}
 	if len(r.refs.OtherRemotes) > 0 {
@@ -43,7 +43,7 @@ func (r *reader) noteGaps() {
 		r.AddGap(false, "This clone does not record the default branch, so %s was assumed. Record it with %s.",
 			phrase.Code(r.DefaultBranch), commands(remote, recordDefault))
 	}
-	if r.damage == nil {
+	if !r.damaged.Load() {
 		r.NoteUnlistedBranches()
 	}
 }

@@ -9,9 +9,11 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
-	"github.com/go-git/go-git/v5/plumbing"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/branchwise/branchwise/internal/githistory/gitdir"
@@ -33,11 +35,11 @@ const (
 var ErrNotARepository = gitdir.ErrNotARepository
 
 type reader struct {
-	dir    *gitdir.Dir
-	refs   gitdir.Refs
-	graph  gitdir.Graph
-	tree   storedTree
-	damage error // the first object that should have been readable
+	dir     *gitdir.Dir
+	refs    gitdir.Refs
+	graph   gitdir.Graph
+	tree    storedTree
+	damaged atomic.Bool // a commit that should be there cannot be read
 	*snapshot.Snapshot
 }
 
@@ -64,12 +66,6 @@ func Read(ctx context.Context, path string) (*snapshot.Snapshot, error) {
 		}
 		return r.Snapshot, nil
 	}
-	r.graph = dir.Graph(r.noteDamage)
-	tip, err := dir.Commit(refs.Branches[refs.Default])
-	if err != nil {
-		return nil, fmt.Errorf("%s: cannot read the branch %q: %w", path, refs.Default, err)
-	}
-
 	// Reading objects is most of the time taken, so what does not need the history is read beside it.
 	var tags []snapshot.Tag
 	var beside errgroup.Group
@@ -77,7 +73,18 @@ func Read(ctx context.Context, path string) (*snapshot.Snapshot, error) {
 		tags = r.highestTags()
 		return nil
 	})
-	r.listBranches()
+	listed := r.listedBranches()
+	r.graph = dir.Graph(r.noteDamage, r.readAhead(listed)...)
+	tip := r.graph(refs.Branches[refs.Default])
+	if tip == nil {
+		_, err := dir.Commit(refs.Branches[refs.Default])
+		return nil, fmt.Errorf("%s: cannot read the branch %q: %w", path, refs.Default, err)
+	}
+	for _, name := range listed {
+		if c := r.graph(refs.Branches[name]); c != nil {
+			r.Branches = append(r.Branches, snapshot.Branch{Name: name, Tip: c.ID, CommittedAt: c.CommittedAt})
+		}
+	}
 	work := r.LikelyWorkBranch()
 	followed := r.ChangelogBranches(work)
 	beside.Go(func() error { return r.readFiles(tip.Tree, followed) })
@@ -103,6 +110,25 @@ func Read(ctx context.Context, path string) (*snapshot.Snapshot, error) {
 	return r.Snapshot, nil
 }
 
+// readAhead reads in bulk the commits that are sure to be needed, which is twice as fast as asking for each.
+// If it fails, the walks meet the cause.
+func (r *reader) readAhead(branches []string) []gitdir.Commit {
+	const worthAProcess = 60
+	var tips []gitdir.Commit
+	var beside sync.WaitGroup
+	if len(branches) > worthAProcess {
+		var ids strings.Builder
+		for _, name := range branches {
+			ids.WriteString(r.refs.Branches[name] + "\n")
+		}
+		beside.Go(func() { tips, _ = r.dir.Commits(ids.String(), "--no-walk") })
+	}
+	recent, _ := r.dir.Commits("", fmt.Sprint("--max-count=", mainHistory), r.refs.Branches[r.DefaultBranch])
+	beside.Wait()
+	// A commit at the edge of a shallow clone is listed without its parents.
+	return slices.DeleteFunc(append(recent, tips...), func(c gitdir.Commit) bool { return len(c.Parents) == 0 })
+}
+
 func folderName(at *gitdir.Dir) string {
 	if filepath.Base(at.Common) == ".git" {
 		return filepath.Base(filepath.Dir(at.Common))
@@ -115,9 +141,9 @@ func folderName(at *gitdir.Dir) string {
 
 func (r *reader) noteDamage(err error) {
 	expected := errors.Is(err, gitdir.ErrNotACommit) ||
-		len(r.dir.Shallow) > 0 && errors.Is(err, plumbing.ErrObjectNotFound)
-	if !expected && r.damage == nil {
-		r.damage = err
+		len(r.dir.Shallow) > 0 && errors.Is(err, gitdir.ErrNotFetched)
+	if !expected {
+		r.damaged.Store(true)
 	}
 }
 

@@ -151,6 +151,23 @@ func TestRefsBehindALink(t *testing.T) {
 	assert.Equal(t, read(t, origin), read(t, filepath.Join(dir, "app")))
 }
 
+func TestSHA256(t *testing.T) {
+	origin, dir := hosted(t, workflow.GitFlow), t.TempDir()
+	shell(t, dir, origin, `git init -q --bare -b main --object-format=sha256 app.git
+		git -C $ORIGIN fast-export --all | git -C app.git fast-import --quiet
+		git -C app.git config uploadpack.allowFilter true; git clone -q --filter=blob:none "file://$PWD/app.git" app`)
+	want := read(t, origin)
+	for _, path := range []string{"app.git", "app"} {
+		got := read(t, filepath.Join(dir, path))
+		assert.Len(t, got.Branch("main").Tip, 64)
+		assert.Equal(t, want.Branch("develop").Distance, got.Branch("develop").Distance)
+		assert.Equal(t, want.Commits[want.Tags[0].Commit].Message, got.Commits[got.Tags[0].Commit].Message)
+		assert.Len(t, got.Commits, len(want.Commits))
+		assert.Equal(t, want.Paths, got.Paths)
+		assert.Equal(t, want.Files, got.Files)
+	}
+}
+
 func TestReftable(t *testing.T) {
 	if exec.Command("git", "init", "--ref-format=reftable", t.TempDir()).Run() != nil {
 		t.Skip("reftable needs git 2.45")
@@ -272,7 +289,6 @@ func TestClearErrors(t *testing.T) {
 	assert.ErrorIs(t, err, context.Canceled)
 
 	for script, want := range map[string]string{
-		"git init -q --object-format=sha256 app":                               "SHA-256",
 		"git clone -q $ORIGIN a; git -C a worktree add -q ../app; rm -rf a":    "which is gone",
 		"git clone -q --bare $ORIGIN a; git clone -q --shared a app; rm -rf a": `cannot read the branch "main"`,
 	} {

@@ -18,7 +18,8 @@ const (
 	maxTagReads = 300
 )
 
-func (r *reader) listBranches() {
+// listedBranches names the branches whose tips are read.
+func (r *reader) listedBranches() []string {
 	var named, versions, topics []string
 	for name := range r.refs.Branches {
 		switch kind := gitnames.KindOf(name); {
@@ -30,18 +31,15 @@ func (r *reader) listBranches() {
 			topics = append(topics, name)
 		}
 	}
-	for _, name := range slices.Concat(named, highest(versions, maxVersions), evenSample(topics, maxTopics)) {
-		if c := r.graph(r.refs.Branches[name]); c != nil {
-			r.Branches = append(r.Branches, snapshot.Branch{Name: name, Tip: c.ID, CommittedAt: c.CommittedAt})
-		}
-	}
+	return slices.Concat(named, highest(versions, maxVersions), evenSample(topics, maxTopics))
 }
 
 // highestTags peels the highest numbered tags, the highest last.
 func (r *reader) highestTags() []snapshot.Tag {
 	var tags []snapshot.Tag
+	graph := r.dir.Store().Graph(r.noteDamage)
 	for _, name := range highest(slices.Collect(maps.Keys(r.refs.Tags)), maxTagReads) {
-		if c := r.graph(r.refs.Tags[name]); c != nil {
+		if c := graph(r.refs.Tags[name]); c != nil {
 			tags = append(tags, snapshot.Tag{Name: name, Commit: c.ID, CommittedAt: c.CommittedAt})
 		}
 	}

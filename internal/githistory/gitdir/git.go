@@ -65,15 +65,6 @@ func (p program) with(name, value string) program {
 	return program{p.folder, append(slices.Clip(p.env), name+"="+value)}
 }
 
-func (p program) variable(name string) string {
-	for _, setting := range slices.Backward(p.env) {
-		if value, ok := strings.CutPrefix(setting, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
-
 func (p program) command(ctx context.Context, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, "git", slices.Concat(fixedSettings, args)...)
 	command.Dir, command.Env, command.WaitDelay = p.folder, p.env, time.Second

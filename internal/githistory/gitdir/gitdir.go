@@ -1,11 +1,13 @@
 // Package gitdir reads a local Git repository, and never changes it.
 //
-// Config and refs have more forms than any library accepts, so the git program is asked for them. Objects are
-// read with go-git, which is faster than a process for each walk and cannot set off a partial clone's fetch.
+// Config, refs and objects are stored in more forms than any library accepts, so the git program is asked for them.
 package gitdir
 
 import (
 	"cmp"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
@@ -13,8 +15,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-
-	"github.com/go-git/go-git/v5/plumbing"
 )
 
 // ErrNotARepository means that neither a folder nor any above it holds Git history.
@@ -37,8 +37,8 @@ type Dir struct {
 	// Shallow lists the commits whose parents a shallow clone left out.
 	Shallow []string
 
-	git     program
-	objects string // their folder
+	git           program
+	objectsFolder string
 }
 
 // Head is what is checked out.
@@ -90,16 +90,8 @@ func open(path string) (*Dir, error) {
 	}
 
 	d := &Dir{Config: parseConfig(config), git: git}
-	if d.Config.Get("extensions.objectFormat") == "sha256" {
-		return nil, errors.New("it uses SHA-256 object names, which Branchwise cannot read")
-	}
-	objects, err := d.readLocation(folder, where)
-	if err != nil {
-		return nil, err
-	}
-	d.objects = objects
-	borrowed := filepath.SplitList(git.variable("GIT_ALTERNATE_OBJECT_DIRECTORIES"))
-	if d.Objects, err = OpenObjects(append([]string{objects}, borrowed...)...); err != nil {
+	d.Objects = d.Store()
+	if err := d.readLocation(folder, where); err != nil {
 		return nil, err
 	}
 	d.Shallow = strings.Fields(readText(filepath.Join(d.Common, "shallow")))
@@ -110,23 +102,23 @@ func open(path string) (*Dir, error) {
 	return d, nil
 }
 
-// readLocation takes the answer of rev-parse, and gives the folder of the objects.
-func (d *Dir) readLocation(folder, answer string) (objects string, err error) {
+// readLocation takes the answer of rev-parse.
+func (d *Dir) readLocation(folder, answer string) error {
 	lines := strings.Split(strings.TrimSuffix(answer, "\n"), "\n")
 	if len(lines) < 4 || lines[3] != "false" && (lines[3] != "true" || len(lines) < 5) {
-		return "", fmt.Errorf("cannot tell where it is from git's answer, %q", answer)
+		return fmt.Errorf("cannot tell where it is from git's answer, %q", answer)
 	}
-	d.Common = resolve(folder, lines[0])
+	d.Common, d.objectsFolder = resolve(folder, lines[0]), resolve(folder, lines[1])
 	d.Head = unfinishedIn(resolve(folder, lines[2]))
 	if lines[3] == "true" {
 		d.Worktree = resolve(folder, lines[4])
 	} else if filepath.Base(d.Common) == ".git" && !d.Config.IsTrue("core.bare") {
 		d.Worktree = filepath.Dir(d.Common)
 	}
-	if last := lines[len(lines)-1]; plumbing.IsHash(last) {
+	if last := lines[len(lines)-1]; isID(last) {
 		d.Head.Commit = last
 	}
-	return resolve(folder, lines[1]), nil
+	return nil
 }
 
 // unfinishedIn looks for the files that Git keeps in a worktree's own folder until an operation ends.
@@ -196,4 +188,9 @@ func readText(path string) string {
 	}
 	text, _ := os.ReadFile(path)
 	return strings.TrimSpace(string(text))
+}
+
+func isID(text string) bool {
+	_, err := hex.DecodeString(text)
+	return err == nil && (len(text) == 2*sha1.Size || len(text) == 2*sha256.Size)
 }

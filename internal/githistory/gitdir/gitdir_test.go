@@ -62,30 +62,19 @@ func TestLogIsInGitsOrder(t *testing.T) {
 	assert.Equal(t, strings.Fields(string(want)), got)
 }
 
-func TestDamagedPacksGiveErrorsNotPanics(t *testing.T) {
+func TestADamagedPackGivesAnError(t *testing.T) {
 	path := t.TempDir()
 	require.NoError(t, sample.Write(path, workflow.Unclear, time.Unix(1e9, 0)))
-	files, err := filepath.Glob(filepath.Join(path, "objects/pack/*"))
+	packs, err := filepath.Glob(filepath.Join(path, "objects/pack/*.pack"))
 	require.NoError(t, err)
+	pack, err := os.ReadFile(packs[0])
+	require.NoError(t, err)
+	clear(pack[12 : len(pack)-20]) // all but its header and checksum
+	require.NoError(t, os.Remove(packs[0]))
+	require.NoError(t, os.WriteFile(packs[0], pack, 0o644))
+
 	dir, err := gitdir.Open(path)
 	require.NoError(t, err)
-	rapid.Check(t, func(t *rapid.T) {
-		file := rapid.SampledFrom(files).Draw(t, "file")
-		sound, err := os.ReadFile(file)
-		require.NoError(t, err)
-		defer func() { require.NoError(t, os.WriteFile(file, sound, 0o644)) }()
-		damaged := slices.Clone(sound)
-		for range 20 {
-			damaged[rapid.IntRange(0, len(sound)-1).Draw(t, "at")] = rapid.Byte().Draw(t, "byte")
-		}
-		require.NoError(t, os.WriteFile(file, damaged[:len(sound)-rapid.IntRange(0, len(sound)).Draw(t, "cut")], 0o644))
-
-		require.NotPanics(t, func() {
-			if objects, err := gitdir.OpenObjects(filepath.Join(path, "objects")); err == nil {
-				for c := range objects.Graph(nil).Log(dir.Refs.Branches["main"]) {
-					_, _ = objects.File(c.ID, "README.md", 1<<10)
-				}
-			}
-		})
-	})
+	_, err = dir.Commit(dir.Refs.Branches["main"])
+	assert.Error(t, err)
 }

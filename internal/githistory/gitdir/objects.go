@@ -1,232 +1,150 @@
 package gitdir
 
 import (
-	"bufio"
-	"encoding/binary"
+	"cmp"
+	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
-	"math"
-	"os"
-	"path/filepath"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+	"time"
 
-	"github.com/go-git/go-billy/v5"
-	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/cache"
-	"github.com/go-git/go-git/v5/plumbing/format/objfile"
-	"github.com/go-git/go-git/v5/plumbing/format/packfile"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
-const baseCacheSize = 8 * cache.MiByte
+// maxTreeOrCommit is far more bytes than any real folder listing or commit has.
+const maxTreeOrCommit = 64 << 20
 
-// ErrTooLarge means that an object is over the size that its reader allows.
-var ErrTooLarge = errors.New("it is too large")
+var (
+	// ErrNotACommit is returned for a tag of a file or a tree.
+	ErrNotACommit = errors.New("not a commit")
+	// ErrNotFetched is returned for an object that the clone lacks. It wraps fs.ErrNotExist.
+	ErrNotFetched = fmt.Errorf("the clone has not fetched it: %w", fs.ErrNotExist)
+	// ErrTooLarge means that an object is over the size that its reader allows.
+	ErrTooLarge = errors.New("it is too large")
+)
 
-var errDamaged = errors.New("it is damaged; run `git fsck`")
-
-// Objects are a repository's commits, trees and files. They are safe for concurrent use.
-//
-// They put go-git's readers together themselves, because go-git's storage loads every pack index before the
-// first read, and again for each object of a --shared clone.
-type Objects struct {
-	folders []string
-	packs   []pack
-	// readers holds lists of go-git's readers, one reader for each pack. A reader serves one goroutine at a time.
-	readers sync.Pool
+func damaged(id string) error {
+	return fmt.Errorf("the Git object %s is damaged; run `git fsck`", id)
 }
 
-type pack struct {
-	index *packIndex
-	file  billy.File
+// Source gives the type and content of an object of at most limit bytes. It is safe for concurrent use.
+type Source interface {
+	Object(id string, limit int64) (kind string, content []byte, err error)
 }
 
-// fileView reads a shared file from a position of its own.
-type fileView struct {
-	billy.File
-	section *io.SectionReader
+// Objects are a repository's commits, trees and files, by their ids.
+type Objects struct{ Source }
+
+// Commit is a commit and the id of its tree.
+type Commit struct {
+	snapshot.Commit
+	Tree string
 }
 
-func (v fileView) Read(p []byte) (int, error) { return v.section.Read(p) }
-func (v fileView) Seek(offset int64, whence int) (int64, error) {
-	return v.section.Seek(offset, whence)
+// Entry is a file or folder in a tree.
+type Entry struct {
+	Name, ID string
+	Kind     plumbing.ObjectType // a submodule is a commit
+	Mode     filemode.FileMode
 }
 
-// OpenObjects opens object folders, and those that they borrow from. It needs no git program.
-func OpenObjects(folders ...string) (*Objects, error) {
-	o, bases := &Objects{}, cache.NewObjectLRU(baseCacheSize)
-	o.readers.New = func() any {
-		var readers []*packfile.Packfile
-		for _, p := range o.packs {
-			view := fileView{p.file, io.NewSectionReader(p.file, 0, anySize)}
-			readers = append(readers, packfile.NewPackfileWithCache(p.index, nil, view, bases, 0))
-		}
-		return &readers
+// Commit reads the commit with that id, or the one that an annotated tag points to.
+func (o *Objects) Commit(id string) (*Commit, error) {
+	kind, content, err := o.Object(id, maxTreeOrCommit)
+	header, message, _ := strings.Cut(string(content), "\n\n")
+	if kind != "commit" && kind != "tag" {
+		return nil, cmp.Or(err, ErrNotACommit)
 	}
-	for _, folder := range folders {
-		if err := o.add(folder); err != nil {
-			return nil, err
+	c := &Commit{Commit: snapshot.Commit{ID: id, Message: strings.TrimRight(message, "\n")}}
+	for line := range strings.SplitSeq(header, "\n") {
+		switch key, value, _ := strings.Cut(line, " "); key {
+		case "object":
+			return o.Commit(value)
+		case "tree":
+			c.Tree = value
+		case "parent":
+			c.Parents = append(c.Parents, value)
+		case "author":
+			c.Author, c.AuthoredAt = parseSignature(value)
+		case "committer":
+			c.Committer, c.CommittedAt = parseSignature(value)
 		}
 	}
-	return o, nil
+	return c, nil
 }
 
-func (o *Objects) add(folder string) error {
-	folder, err := filepath.EvalSymlinks(folder)
-	if errors.Is(err, os.ErrNotExist) || slices.Contains(o.folders, folder) {
-		return nil
+// parseSignature reads "Name <email> seconds zone".
+func parseSignature(signature string) (snapshot.Person, time.Time) {
+	name, rest, _ := strings.Cut(signature, "<")
+	email, date, _ := strings.Cut(rest, "> ")
+	seconds, _, _ := strings.Cut(date, " ")
+	return snapshot.Person{Name: strings.TrimSpace(name), Email: email}, unixTime(seconds)
+}
+
+// Tree lists a tree.
+func (o *Objects) Tree(id string) ([]Entry, error) {
+	_, content, err := o.Object(id, maxTreeOrCommit)
+	var entries []Entry
+	for text, idSize := string(content), len(id)/2; text != ""; {
+		modeAndName, rest, _ := strings.Cut(text, "\x00")
+		octal, name, _ := strings.Cut(modeAndName, " ")
+		mode, err := strconv.ParseUint(octal, 8, 32)
+		if err != nil || len(rest) < idSize {
+			return nil, damaged(id)
+		}
+		entry := Entry{name, hex.EncodeToString([]byte(rest[:idSize])), plumbing.BlobObject, filemode.FileMode(mode)}
+		switch entry.Mode {
+		case filemode.Dir:
+			entry.Kind = plumbing.TreeObject
+		case filemode.Submodule:
+			entry.Kind = plumbing.CommitObject
+		}
+		entries, text = append(entries, entry), rest[idSize:]
+	}
+	return entries, err
+}
+
+// Find finds the entry at a path in a tree. The error wraps fs.ErrNotExist if there is none.
+func (o *Objects) Find(tree, path string) (Entry, error) {
+	entry := Entry{ID: tree, Kind: plumbing.TreeObject, Mode: filemode.Dir}
+	for name := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' }) {
+		if entry.Kind != plumbing.TreeObject {
+			return Entry{}, fs.ErrNotExist
+		}
+		entries, err := o.Tree(entry.ID)
+		i := slices.IndexFunc(entries, func(e Entry) bool { return e.Name == name })
+		if i < 0 {
+			return Entry{}, cmp.Or(err, fs.ErrNotExist)
+		}
+		entry = entries[i]
+	}
+	return entry, nil
+}
+
+// File reads a plain file of at most limit bytes from a commit. The error wraps fs.ErrNotExist if the commit
+// has none there, and is ErrNotFetched if the clone lacks the content or a folder above it.
+func (o *Objects) File(commit, path string, limit int64) ([]byte, error) {
+	c, err := o.Commit(commit)
+	if errors.Is(err, ErrNotFetched) {
+		return nil, fs.ErrNotExist
 	} else if err != nil {
-		return err
-	}
-	o.folders = append(o.folders, folder)
-	entries, err := os.ReadDir(filepath.Join(folder, "pack"))
-	if err != nil && !errors.Is(err, os.ErrNotExist) {
-		return err
-	}
-	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), ".idx"); ok {
-			// Like Git, pass over a stray file, and a pack that a repack has just removed.
-			err := o.addPack(filepath.Join(folder, "pack", name))
-			if err != nil && !errors.Is(err, errDamaged) && !errors.Is(err, os.ErrNotExist) {
-				return err
-			}
-		}
-	}
-	for line := range strings.Lines(readText(filepath.Join(folder, "info", "alternates"))) {
-		line = strings.TrimSpace(line)
-		if unquoted, err := strconv.Unquote(line); err == nil {
-			line = unquoted
-		}
-		if line != "" && line[0] != '#' {
-			if err := o.add(resolve(folder, line)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (o *Objects) addPack(path string) error {
-	index, err := openIndex(path + ".idx")
-	if err != nil {
-		return err
-	}
-	file, err := osfs.Default.Open(path + ".pack")
-	if err == nil {
-		o.packs = append(o.packs, pack{index, file})
-	}
-	return err
-}
-
-const anySize = math.MaxInt64
-
-// object reads an object of at most limit bytes. The error wraps plumbing.ErrObjectNotFound if it is absent.
-func (o *Objects) object(id string, limit int64) (plumbing.EncodedObject, error) {
-	object, err := o.read(plumbing.NewHash(id), limit)
-	if err != nil && !errors.Is(err, plumbing.ErrObjectNotFound) && !errors.Is(err, ErrTooLarge) {
-		err = fmt.Errorf("%w (%w)", errDamaged, err)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("read Git object %s: %w", id, err)
-	}
-	return object, nil
-}
-
-func (o *Objects) read(hash plumbing.Hash, limit int64) (plumbing.EncodedObject, error) {
-	readers := o.readers.Get().(*[]*packfile.Packfile)
-	defer o.readers.Put(readers)
-	for _, pack := range *readers {
-		offset, err := pack.FindOffset(hash)
-		if errors.Is(err, plumbing.ErrObjectNotFound) {
-			continue
-		}
-		if err == nil && limit != anySize {
-			err = checkSize(pack, offset, limit)
-		}
-		if err != nil {
-			return nil, err
-		}
-		return pack.Get(hash)
-	}
-	for _, folder := range o.folders {
-		name := hash.String()
-		object, err := readLoose(filepath.Join(folder, name[:2], name[2:]), limit)
-		if !errors.Is(err, os.ErrNotExist) {
-			return object, err
-		}
-	}
-	return nil, plumbing.ErrObjectNotFound
-}
-
-// checkSize refuses a packed object that is over limit, or is a delta that would need far more unpacked first.
-func checkSize(pack *packfile.Packfile, offset, limit int64) error {
-	const allowance = 64 // the deepest chain that Git makes by default is 50
-	for room, total := limit, allowance*limit; ; room = total {
-		header, err := pack.Scanner().SeekObjectHeader(offset)
-		if err != nil {
-			return err
-		}
-		size, err := unpackedSize(pack.Scanner(), header)
-		if err != nil {
-			return err
-		}
-		if size < 0 || size > room || header.Length > total {
-			return ErrTooLarge
-		}
-		total -= max(size, header.Length, 1<<10) // even a loop of empty deltas ends
-		switch header.Type {
-		case plumbing.OFSDeltaObject:
-			offset = header.OffsetReference
-		case plumbing.REFDeltaObject:
-			if offset, err = pack.FindOffset(header.Reference); err != nil {
-				return err
-			}
-		default:
-			return nil
-		}
-	}
-}
-
-// unpackedSize reads, for a delta, the two sizes that it starts with: its base's and its result's.
-func unpackedSize(scanner *packfile.Scanner, header *packfile.ObjectHeader) (int64, error) {
-	if !header.Type.IsDelta() {
-		return header.Length, nil
-	}
-	delta, err := scanner.ReadObject()
-	if err != nil {
-		return 0, err
-	}
-	defer delta.Close()
-	start := bufio.NewReaderSize(delta, 2*binary.MaxVarintLen64)
-	_, baseErr := binary.ReadUvarint(start)
-	size, err := binary.ReadUvarint(start)
-	return int64(size), errors.Join(baseErr, err)
-}
-
-func readLoose(path string, limit int64) (plumbing.EncodedObject, error) {
-	file, err := os.Open(path)
-	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	content, err := objfile.NewReader(file)
-	if err != nil {
-		return nil, err
+	entry, err := o.Find(c.Tree, path)
+	if entry.Kind != plumbing.BlobObject || entry.Mode == filemode.Symlink {
+		return nil, cmp.Or(err, fs.ErrNotExist)
 	}
-	defer content.Close()
-	kind, size, err := content.Header()
-	if err != nil {
-		return nil, err
-	}
-	if size > limit {
-		return nil, ErrTooLarge
-	}
-	object := &plumbing.MemoryObject{}
-	object.SetType(kind)
-	_, err = io.CopyN(object, content, size)
-	return object, err
+	return o.Blob(entry.ID, limit)
+}
+
+// Blob reads a file's content. One of more than limit bytes gives ErrTooLarge, and is not unpacked.
+func (o *Objects) Blob(id string, limit int64) ([]byte, error) {
+	_, content, err := o.Object(id, limit)
+	return content, err
 }

@@ -100,10 +100,13 @@ func (g Graph) Distance(base, head string, limit int) snapshot.Distance {
 }
 
 // Graph reads each commit once, and is safe for concurrent use.
-// It tells failed, unless that is nil, of each commit that it cannot read.
-func (o *Objects) Graph(failed func(error)) Graph {
+// It tells failed, unless that is nil, of each commit that it cannot read. It need not read those at hand.
+func (o *Objects) Graph(failed func(error), atHand ...Commit) Graph {
 	var mu sync.RWMutex
 	known := map[string]*Commit{}
+	for i, c := range atHand {
+		known[c.ID] = &atHand[i]
+	}
 	return func(id string) *Commit {
 		mu.RLock()
 		c, ok := known[id]

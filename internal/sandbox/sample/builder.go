@@ -23,7 +23,7 @@ const Day = 24 * time.Hour
 type Builder struct {
 	defaultBranch string
 	now           time.Time
-	pack          packWriter
+	objects       objects
 	commits       map[string]*commit
 	branches      map[string]*commit
 	tags          map[string]string
@@ -41,7 +41,7 @@ func New(defaultBranch string, start time.Time) *Builder {
 	return &Builder{
 		defaultBranch: defaultBranch, now: start.UTC().Truncate(time.Second),
 		commits: map[string]*commit{}, branches: map[string]*commit{}, tags: map[string]string{},
-		staged: map[string]file{},
+		staged: map[string]file{}, objects: objects{},
 	}
 }
 
@@ -95,7 +95,7 @@ func (b *Builder) AnnotatedTag(name, target, author string) {
 	c := b.resolve(target)
 	text := fmt.Appendf(nil, "object %s\ntype commit\ntag %s\n", c.id, name)
 	text = fmt.Appendf(text, "tagger %s\n\n%s\n", signature(author, b.now), name)
-	id := b.pack.add(plumbing.TagObject, text).String()
+	id := b.objects.add(plumbing.TagObject, text).String()
 	b.tags[name], b.commits[id] = id, c
 }
 
@@ -115,7 +115,7 @@ func (b *Builder) commit(author string, authoredAt time.Time, committer, message
 	}
 	text = fmt.Appendf(text, "author %s\ncommitter %s\n\n%s\n",
 		signature(author, authoredAt), signature(committer, b.now), message)
-	c.id = b.pack.add(plumbing.CommitObject, text).String()
+	c.id = b.objects.add(plumbing.CommitObject, text).String()
 	b.commits[c.id] = c
 	b.Wait(time.Minute)
 	return c
@@ -132,7 +132,7 @@ func (b *Builder) treeAfter(parents []*commit) *tree {
 	}
 	maps.Copy(files, b.staged)
 	clear(b.staged)
-	return &tree{files: files, hash: b.pack.addTree(files)}
+	return &tree{files: files, hash: b.objects.addTree(files)}
 }
 
 // gitHub commits whatever is merged on the web.

@@ -40,6 +40,7 @@ func TestASampleOpensWithoutGit(t *testing.T) {
 	require.NoError(t, b.Write(dir))
 	want, err := gitdata.Open(dir)
 	require.NoError(t, err)
+	tip := want.Resolve("HEAD")
 
 	t.Setenv("PATH", "")
 	got, err := b.Open(t.TempDir())
@@ -47,5 +48,5 @@ func TestASampleOpensWithoutGit(t *testing.T) {
 	require.Equal(t, want.Branches(), got.Branches())
 	require.Equal(t, want.Tags(), got.Tags())
 	require.Equal(t, want.Pulls(), got.Pulls())
-	require.Equal(t, want.Resolve("HEAD"), got.Resolve("HEAD"))
+	require.Equal(t, tip, got.Resolve("HEAD"))
 }

@@ -41,7 +41,7 @@ func (b *Builder) Write(dir string) error {
 	if err != nil {
 		return err
 	}
-	files, err := b.pack.files()
+	files, err := b.objects.pack()
 	if err != nil {
 		return err
 	}
@@ -54,15 +54,11 @@ func (b *Builder) Write(dir string) error {
 	return err
 }
 
-// Open writes the history in dir, and gives it to the sandbox. Unlike gitdata.Open, it needs no git program.
-func (b *Builder) Open(dir string) (*gitdata.Repo, error) {
-	if err := b.Write(dir); err != nil {
-		return nil, err
-	}
-	objects, err := gitdir.OpenObjects(filepath.Join(dir, "objects"))
-	if err != nil {
-		return nil, err
-	}
+// Open is Repo.
+func (b *Builder) Open(string) (*gitdata.Repo, error) { return b.Repo(), nil }
+
+// Repo gives the history to the sandbox, from memory. Unlike gitdata.Open, it needs no git program.
+func (b *Builder) Repo() *gitdata.Repo {
 	refs := gitdir.Refs{Default: b.defaultBranch, Branches: map[string]string{}, Tags: maps.Clone(b.tags)}
 	for name, tip := range b.branches {
 		refs.Branches[name] = tip.id
@@ -71,36 +67,29 @@ func (b *Builder) Open(dir string) (*gitdata.Repo, error) {
 	for _, p := range b.pulls {
 		pulls = append(pulls, &p)
 	}
-	return gitdata.New(objects, refs, pulls), nil
+	return gitdata.New(&gitdir.Objects{Source: b.objects}, refs, pulls)
 }
 
-// packWriter appends objects to a pack as they are made. go-git's encoder would
-// need a second pass to index them, which is slow for a huge history.
-type packWriter struct {
-	body     bytes.Buffer
-	deflater *zlib.Writer
-	entries  map[plumbing.Hash]idxfile.Entry
+// objects are those that a Builder has made.
+type objects map[plumbing.Hash]object
+
+type object struct {
+	kind plumbing.ObjectType
+	data []byte
 }
 
-const packHeaderSize = 12
-
-func (w *packWriter) add(kind plumbing.ObjectType, data []byte) plumbing.Hash {
+func (o objects) add(kind plumbing.ObjectType, data []byte) plumbing.Hash {
 	hash := plumbing.Hash(sha1.Sum(append(fmt.Appendf(nil, "%s %d\x00", kind, len(data)), data...)))
-	if w.entries == nil {
-		w.entries = map[plumbing.Hash]idxfile.Entry{}
-		w.deflater, _ = zlib.NewWriterLevel(nil, zlib.BestSpeed)
-	}
-	if _, ok := w.entries[hash]; ok {
-		return hash
-	}
-	start := w.body.Len()
-	w.body.Write(binary.AppendUvarint([]byte{0x80 | byte(kind)<<4 | byte(len(data)&15)}, uint64(len(data)>>4)))
-	w.deflater.Reset(&w.body)
-	_, _ = w.deflater.Write(data) // a bytes.Buffer takes everything
-	_ = w.deflater.Close()
-	checksum := crc32.ChecksumIEEE(w.body.Bytes()[start:])
-	w.entries[hash] = idxfile.Entry{Offset: uint64(packHeaderSize + start), CRC32: checksum}
+	o[hash] = object{kind, data}
 	return hash
+}
+
+// Object makes the objects a gitdir.Source.
+func (o objects) Object(id string, _ int64) (kind string, content []byte, err error) {
+	if found, ok := o[plumbing.NewHash(id)]; ok {
+		return found.kind.String(), found.data, nil
+	}
+	return "", nil, gitdir.ErrNotFetched
 }
 
 type tree struct {
@@ -113,7 +102,7 @@ type file struct {
 	mode    filemode.FileMode
 }
 
-func (w *packWriter) addTree(files map[string]file) plumbing.Hash {
+func (o objects) addTree(files map[string]file) plumbing.Hash {
 	// Git sorts a folder as if its name ended in a slash.
 	children := map[string]map[string]file{}
 	for path, content := range files {
@@ -129,33 +118,36 @@ func (w *packWriter) addTree(files map[string]file) plumbing.Hash {
 	var data []byte
 	for _, name := range slices.Sorted(maps.Keys(children)) {
 		if folder, ok := strings.CutSuffix(name, "/"); ok {
-			hash := w.addTree(children[name])
+			hash := o.addTree(children[name])
 			data = fmt.Appendf(data, "40000 %s\x00%s", folder, hash[:])
 		} else {
-			hash := w.add(plumbing.BlobObject, []byte(files[name].content))
+			hash := o.add(plumbing.BlobObject, []byte(files[name].content))
 			data = fmt.Appendf(data, "%o %s\x00%s", uint32(files[name].mode), name, hash[:])
 		}
 	}
-	return w.add(plumbing.TreeObject, data)
+	return o.add(plumbing.TreeObject, data)
 }
 
-// files gives the pack and its index, by their paths in a repository.
-func (w *packWriter) files() (map[string][]byte, error) {
-	if len(w.entries) == 0 {
+// pack gives a pack and its index, by their paths in a repository. go-git's encoder compresses the objects and
+// then reads them back to index them, which takes most of the time of a test on a huge history.
+func (o objects) pack() (map[string][]byte, error) {
+	if len(o) == 0 {
 		return map[string][]byte{}, nil
 	}
-	pack := binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(len(w.entries)))
-	pack = append(pack, w.body.Bytes()...)
-	checksum := plumbing.Hash(sha1.Sum(pack))
-
+	pack := bytes.NewBuffer(binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(len(o))))
+	deflater, _ := zlib.NewWriterLevel(nil, zlib.NoCompression)
 	var indexer idxfile.Writer
-	_ = indexer.OnHeader(uint32(len(w.entries)))
-	for hash, entry := range w.entries {
-		indexer.Add(hash, entry.Offset, entry.CRC32)
+	_ = indexer.OnHeader(uint32(len(o)))
+	for hash, object := range o {
+		start, size := pack.Len(), len(object.data)
+		pack.Write(binary.AppendUvarint([]byte{0x80 | byte(object.kind)<<4 | byte(size&15)}, uint64(size>>4)))
+		deflater.Reset(pack)
+		_, _ = deflater.Write(object.data) // a bytes.Buffer takes everything
+		_ = deflater.Close()
+		indexer.Add(hash, uint64(start), crc32.ChecksumIEEE(pack.Bytes()[start:]))
 	}
-	if err := indexer.OnFooter(checksum); err != nil {
-		return nil, err
-	}
+	checksum := plumbing.Hash(sha1.Sum(pack.Bytes()))
+	_ = indexer.OnFooter(checksum) // Index gives the same error
 	index, err := indexer.Index()
 	if err != nil {
 		return nil, err
@@ -163,5 +155,5 @@ func (w *packWriter) files() (map[string][]byte, error) {
 	var encoded bytes.Buffer
 	_, err = idxfile.NewEncoder(&encoded).Encode(index)
 	name := "objects/pack/pack-" + checksum.String()
-	return map[string][]byte{name + ".pack": append(pack, checksum[:]...), name + ".idx": encoded.Bytes()}, err
+	return map[string][]byte{name + ".pack": append(pack.Bytes(), checksum[:]...), name + ".idx": encoded.Bytes()}, err
 }

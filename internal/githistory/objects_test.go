@@ -45,7 +45,6 @@ func TestFilesOfACommit(t *testing.T) {
 	commits, err := dir.Commits("", "HEAD")
 	require.NoError(t, err)
 	store := dir.Store()
-	defer store.Close()
 
 	_, err = store.File(commits[1].ID, "docs/a.md", 100)
 	assert.ErrorIs(t, err, gitdir.ErrNotFetched)
