@@ -33,8 +33,7 @@ func assess(t *testing.T, name workflow.Name, happen func(*sample.Builder)) (att
 }
 
 func assessNow(t *testing.T, b *sample.Builder) (attention.Assessment, detect.Result) {
-	git, err := b.Open(t.TempDir())
-	require.NoError(t, err)
+	git := b.Repo()
 	read, err := source.Serve(t.Context(), "acme/shop", git)
 	require.NoError(t, err)
 	result := detect.Default().Detect(read)

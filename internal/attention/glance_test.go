@@ -19,8 +19,7 @@ func TestOnePointRanksAGroupOfRepositories(t *testing.T) {
 	for _, name := range []workflow.Name{workflow.GitFlow, workflow.GitLabFlow, workflow.GitHubFlow} {
 		b, err := sample.Of(name, now)
 		require.NoError(t, err)
-		git, err := b.Open(t.TempDir())
-		require.NoError(t, err)
+		git := b.Repo()
 		names = append(names, gh.AddRepo("acme/"+string(name), git).FullName())
 	}
 	for len(names) < ghhistory.GlancesPerQuery {

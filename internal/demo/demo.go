@@ -78,7 +78,7 @@ func (d *Demo) start(ctx context.Context, options Options) error {
 		return err
 	}
 	d.atClose(func() { os.RemoveAll(scratch) })
-	shown, err := openHistory(options, scratch)
+	shown, err := openHistory(options)
 	if err != nil {
 		return err
 	}
@@ -141,14 +141,13 @@ type history struct {
 
 var notInRepositoryNames = regexp.MustCompile(`[^\w-]+`)
 
-func openHistory(options Options, scratch string) (history, error) {
+func openHistory(options Options) (history, error) {
 	if options.Path == "" {
 		built, err := sample.Of(options.Sample, time.Now())
 		if err != nil {
 			return history{}, err
 		}
-		git, err := built.Open(filepath.Join(scratch, "sample"))
-		return history{git: git, name: "shop", source: "a sample history"}, err
+		return history{git: built.Repo(), name: "shop", source: "a sample history"}, nil
 	}
 	git, openErr := gitdata.Open(options.Path)
 	absolute, err := filepath.Abs(options.Path)

@@ -61,9 +61,7 @@ func (w *world) tiny(branches ...string) *gitdata.Repo {
 }
 
 func (w *world) open(b *sample.Builder) *gitdata.Repo {
-	git, err := b.Open(w.t.TempDir())
-	require.NoError(w.t, err)
-	return git
+	return b.Repo()
 }
 
 func (w *world) add(count int, prefix string, git *gitdata.Repo) {
