@@ -10,14 +10,14 @@ import (
 )
 
 const addOutsider = `-- name: AddOutsider :exec
-INSERT INTO outsiders (installation_id, repository_id, login, stranger, checked_at) VALUES ($1, $2, $3, $4, $5)
+INSERT INTO outsiders (installation_id, repository_id, login, allowance, checked_at) VALUES ($1, $2, $3, $4, $5)
 `
 
 type AddOutsiderParams struct {
 	InstallationID int64
 	RepositoryID   int64
 	Login          string
-	Stranger       bool
+	Allowance      string
 	CheckedAt      Time
 }
 
@@ -26,7 +26,7 @@ func (q *Queries) AddOutsider(ctx context.Context, arg AddOutsiderParams) error 
 		arg.InstallationID,
 		arg.RepositoryID,
 		arg.Login,
-		arg.Stranger,
+		arg.Allowance,
 		arg.CheckedAt,
 	)
 	return err
@@ -42,7 +42,7 @@ func (q *Queries) AddWriter(ctx context.Context, repositoryID int64, login strin
 }
 
 const outsidersSince = `-- name: OutsidersSince :many
-SELECT installation_id, repository_id, login, stranger, checked_at FROM outsiders WHERE installation_id = $1 AND checked_at > $2
+SELECT installation_id, repository_id, login, checked_at, allowance FROM outsiders WHERE installation_id = $1 AND checked_at > $2 ORDER BY checked_at DESC
 `
 
 func (q *Queries) OutsidersSince(ctx context.Context, installationID int64, checkedAt Time) ([]Outsider, error) {
@@ -58,8 +58,8 @@ func (q *Queries) OutsidersSince(ctx context.Context, installationID int64, chec
 			&i.InstallationID,
 			&i.RepositoryID,
 			&i.Login,
-			&i.Stranger,
 			&i.CheckedAt,
+			&i.Allowance,
 		); err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -12,12 +13,29 @@ import (
 
 // Config is a repository's confirmed answer, or nil if it has none or is no longer installed.
 func (s *Store) Config(ctx context.Context, repositoryID int64) (*vcsconfig.Config, error) {
-	stored, err := Optional(s.ServedConfig(ctx, repositoryID))
+	stored, err := Optional(s.ServedState(ctx, repositoryID))
 	if stored == "" {
 		return nil, err
 	}
-	config := new(vcsconfig.Config)
-	return config, json.Unmarshal([]byte(stored), config)
+	var state StandingAnswer
+	if err := json.Unmarshal([]byte(stored), &state); err != nil {
+		return nil, err
+	}
+	return state.Served(), nil
+}
+
+// StandingAnswer is the part of a dialogue's stored state that holds the answer.
+type StandingAnswer struct {
+	Config *vcsconfig.Config `json:"config"`
+	Gone   []string          `json:"gone"` // branches that it names, and that no longer exist
+}
+
+// Served is the answer as others get it, which sends nobody to a branch that is gone. It is nil without one.
+func (a StandingAnswer) Served() *vcsconfig.Config {
+	if a.Config == nil {
+		return nil
+	}
+	return new(a.Config.WithoutGoneBranches(func(branch string) bool { return !slices.Contains(a.Gone, branch) }))
 }
 
 // Verdict is a proposal beside the answer that a person gave to it.

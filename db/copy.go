@@ -12,7 +12,7 @@ import (
 // Tables lists our tables, each after those that it refers to.
 var Tables = []string{
 	"installations", "repositories", "dialogues", "answers", "writers", "outsiders",
-	"pauses", "writes", "graphql_queries", "checkpoints", "pull_requests", "outsider_checks",
+	"pauses", "writes", "graphql_queries", "checkpoints", "pull_requests",
 }
 
 // Backup writes a consistent copy of a SQLite database, in use or not, to a new
@@ -53,10 +53,6 @@ func (s *Store) CopyTo(ctx context.Context, target *Store, copyJobs func(*sql.Tx
 			if err := s.copyTable(ctx, tx, table); err != nil {
 				return fmt.Errorf("copy %s: %w", table, err)
 			}
-		}
-		// Job ids start again in the new queue.
-		if _, err := tx.ExecContext(ctx, "UPDATE installations SET survey_job_id = 0"); err != nil {
-			return err
 		}
 		return copyJobs(tx)
 	})

@@ -77,7 +77,7 @@ func (q *Queries) AnswerHistory(ctx context.Context, repositoryID int64) ([]Answ
 }
 
 const dialogue = `-- name: Dialogue :one
-SELECT repository_id, version, state, issue, config FROM dialogues WHERE repository_id = $1
+SELECT repository_id, version, state, issue FROM dialogues WHERE repository_id = $1
 `
 
 func (q *Queries) Dialogue(ctx context.Context, repositoryID int64) (Dialogue, error) {
@@ -88,15 +88,14 @@ func (q *Queries) Dialogue(ctx context.Context, repositoryID int64) (Dialogue, e
 		&i.Version,
 		&i.State,
 		&i.Issue,
-		&i.Config,
 	)
 	return i, err
 }
 
 const saveDialogue = `-- name: SaveDialogue :execrows
-INSERT INTO dialogues (repository_id, version, state, issue, config) VALUES ($1, $2, $3, $4, $5)
+INSERT INTO dialogues (repository_id, version, state, issue) VALUES ($1, $2, $3, $4)
 ON CONFLICT (repository_id) DO UPDATE
-SET version = excluded.version, state = excluded.state, issue = excluded.issue, config = excluded.config
+SET version = excluded.version, state = excluded.state, issue = excluded.issue
 WHERE dialogues.version = excluded.version - 1
 `
 
@@ -105,7 +104,6 @@ type SaveDialogueParams struct {
 	Version      int64
 	State        string
 	Issue        string
-	Config       string
 }
 
 func (q *Queries) SaveDialogue(ctx context.Context, arg SaveDialogueParams) (int64, error) {
@@ -114,7 +112,6 @@ func (q *Queries) SaveDialogue(ctx context.Context, arg SaveDialogueParams) (int
 		arg.Version,
 		arg.State,
 		arg.Issue,
-		arg.Config,
 	)
 	if err != nil {
 		return 0, err
@@ -122,18 +119,18 @@ func (q *Queries) SaveDialogue(ctx context.Context, arg SaveDialogueParams) (int
 	return result.RowsAffected()
 }
 
-const servedConfig = `-- name: ServedConfig :one
-SELECT config FROM dialogues
+const servedState = `-- name: ServedState :one
+SELECT state FROM dialogues
 JOIN repositories ON repositories.id = repository_id
 JOIN installations ON installations.id = installation_id
-WHERE repository_id = $1 AND config <> '' AND repositories.removed_at = 0 AND NOT suspended
+WHERE repository_id = $1 AND repositories.removed_at = 0 AND NOT suspended
 `
 
-func (q *Queries) ServedConfig(ctx context.Context, repositoryID int64) (string, error) {
-	row := q.db.QueryRowContext(ctx, servedConfig, repositoryID)
-	var config string
-	err := row.Scan(&config)
-	return config, err
+func (q *Queries) ServedState(ctx context.Context, repositoryID int64) (string, error) {
+	row := q.db.QueryRowContext(ctx, servedState, repositoryID)
+	var state string
+	err := row.Scan(&state)
+	return state, err
 }
 
 const verdicts = `-- name: Verdicts :many

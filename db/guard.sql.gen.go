@@ -30,15 +30,6 @@ func (q *Queries) AcceptPullRequest(ctx context.Context, arg AcceptPullRequestPa
 	return err
 }
 
-const addOutsiderCheck = `-- name: AddOutsiderCheck :exec
-INSERT INTO outsider_checks (installation_id, login, checked_at) VALUES ($1, $2, $3)
-`
-
-func (q *Queries) AddOutsiderCheck(ctx context.Context, installationID int64, login string, checkedAt Time) error {
-	_, err := q.db.ExecContext(ctx, addOutsiderCheck, installationID, login, checkedAt)
-	return err
-}
-
 const countOverridden = `-- name: CountOverridden :one
 SELECT count(*) FROM pull_requests WHERE repository_id = $1 AND overridden = $2 AND overridden_at > $3
 `
@@ -136,47 +127,6 @@ func (q *Queries) NextCheck(ctx context.Context, installationID int64, dueAt Tim
 		&i.OverriddenAt,
 	)
 	return i, err
-}
-
-const outsiderChecksSince = `-- name: OutsiderChecksSince :many
-SELECT login, checked_at FROM outsider_checks WHERE installation_id = $1 AND checked_at > $2 ORDER BY checked_at DESC
-`
-
-type OutsiderChecksSinceRow struct {
-	Login     string
-	CheckedAt Time
-}
-
-func (q *Queries) OutsiderChecksSince(ctx context.Context, installationID int64, checkedAt Time) ([]OutsiderChecksSinceRow, error) {
-	rows, err := q.db.QueryContext(ctx, outsiderChecksSince, installationID, checkedAt)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []OutsiderChecksSinceRow
-	for rows.Next() {
-		var i OutsiderChecksSinceRow
-		if err := rows.Scan(&i.Login, &i.CheckedAt); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const pruneOutsiderChecks = `-- name: PruneOutsiderChecks :exec
-DELETE FROM outsider_checks WHERE checked_at < $1
-`
-
-func (q *Queries) PruneOutsiderChecks(ctx context.Context, checkedAt Time) error {
-	_, err := q.db.ExecContext(ctx, pruneOutsiderChecks, checkedAt)
-	return err
 }
 
 const pullRequest = `-- name: PullRequest :one

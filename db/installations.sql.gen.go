@@ -20,7 +20,7 @@ func (q *Queries) EraseInstallations(ctx context.Context, removedAt Time) error 
 }
 
 const installation = `-- name: Installation :one
-SELECT id, account, hand_picked, suspended, can_publish, removed_at, listed_at, recheck_at, survey_job_id, account_default, can_check, can_move FROM installations WHERE id = $1
+SELECT id, account, hand_picked, suspended, can_publish, removed_at, listed_at, recheck_at, account_default, can_check, can_move FROM installations WHERE id = $1
 `
 
 func (q *Queries) Installation(ctx context.Context, id int64) (Installation, error) {
@@ -35,7 +35,6 @@ func (q *Queries) Installation(ctx context.Context, id int64) (Installation, err
 		&i.RemovedAt,
 		&i.ListedAt,
 		&i.RecheckAt,
-		&i.DueVisitsJobID,
 		&i.AccountDefault,
 		&i.CanCheck,
 		&i.CanMove,
@@ -103,7 +102,7 @@ VALUES ($1, $2, $3, $4, $5, $6, $7)
 ON CONFLICT (id) DO UPDATE SET account = excluded.account, hand_picked = excluded.hand_picked,
     suspended = excluded.suspended, can_publish = excluded.can_publish,
     can_check = excluded.can_check, can_move = excluded.can_move, removed_at = 0
-RETURNING id, account, hand_picked, suspended, can_publish, removed_at, listed_at, recheck_at, survey_job_id, account_default, can_check, can_move
+RETURNING id, account, hand_picked, suspended, can_publish, removed_at, listed_at, recheck_at, account_default, can_check, can_move
 `
 
 type SaveInstallationParams struct {
@@ -136,21 +135,11 @@ func (q *Queries) SaveInstallation(ctx context.Context, arg SaveInstallationPara
 		&i.RemovedAt,
 		&i.ListedAt,
 		&i.RecheckAt,
-		&i.DueVisitsJobID,
 		&i.AccountDefault,
 		&i.CanCheck,
 		&i.CanMove,
 	)
 	return i, err
-}
-
-const setDueVisitsJob = `-- name: SetDueVisitsJob :exec
-UPDATE installations SET survey_job_id = $1 WHERE id = $2 AND survey_job_id < $1
-`
-
-func (q *Queries) SetDueVisitsJob(ctx context.Context, dueVisitsJobID int64, iD int64) error {
-	_, err := q.db.ExecContext(ctx, setDueVisitsJob, dueVisitsJobID, iD)
-	return err
 }
 
 const suspendInstallation = `-- name: SuspendInstallation :exec

@@ -77,11 +77,15 @@ func (l *Locks) TryLock(ctx context.Context, name string) (context.Context, func
 
 // Lock waits for a lock until ctx ends.
 func (l *Locks) Lock(ctx context.Context, name string) (context.Context, func(), error) {
-	return l.LockWithin(ctx, name, time.Hour)
+	return l.lockWithin(ctx, name, time.Hour)
 }
 
-// LockWithin waits for a lock, and returns ErrLocked when patience runs out.
-func (l *Locks) LockWithin(ctx context.Context, name string, patience time.Duration) (context.Context, func(), error) {
+// LockSoon waits only as long as a job may hold up a worker, and then returns ErrLocked.
+func (l *Locks) LockSoon(ctx context.Context, name string) (context.Context, func(), error) {
+	return l.lockWithin(ctx, name, 300*time.Millisecond)
+}
+
+func (l *Locks) lockWithin(ctx context.Context, name string, patience time.Duration) (context.Context, func(), error) {
 	deadline := time.Now().Add(patience)
 	for {
 		locked, unlock, err := l.TryLock(ctx, name)

@@ -26,7 +26,6 @@ type Dialogue struct {
 	Version      int64
 	State        string
 	Issue        string
-	Config       string
 }
 
 type GraphqlQuery struct {
@@ -45,7 +44,6 @@ type Installation struct {
 	RemovedAt      Time
 	ListedAt       Time
 	RecheckAt      Time
-	DueVisitsJobID int64
 	AccountDefault string
 	CanCheck       bool
 	CanMove        bool
@@ -55,14 +53,8 @@ type Outsider struct {
 	InstallationID int64
 	RepositoryID   int64
 	Login          string
-	Stranger       bool
 	CheckedAt      Time
-}
-
-type OutsiderCheck struct {
-	InstallationID int64
-	Login          string
-	CheckedAt      Time
+	Allowance      string
 }
 
 type Pause struct {

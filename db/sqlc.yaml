@@ -12,8 +12,6 @@ sql:
         output_models_file_name: models.gen.go
         output_files_suffix: .gen
         query_parameter_limit: 3
-        rename:
-          survey_job_id: DueVisitsJobID
         overrides:
           - column: "*.*_at"
             go_type: {type: Time}

@@ -2,16 +2,16 @@
 SELECT * FROM dialogues WHERE repository_id = $1;
 
 -- name: SaveDialogue :execrows
-INSERT INTO dialogues (repository_id, version, state, issue, config) VALUES ($1, $2, $3, $4, $5)
+INSERT INTO dialogues (repository_id, version, state, issue) VALUES ($1, $2, $3, $4)
 ON CONFLICT (repository_id) DO UPDATE
-SET version = excluded.version, state = excluded.state, issue = excluded.issue, config = excluded.config
+SET version = excluded.version, state = excluded.state, issue = excluded.issue
 WHERE dialogues.version = excluded.version - 1;
 
--- name: ServedConfig :one
-SELECT config FROM dialogues
+-- name: ServedState :one
+SELECT state FROM dialogues
 JOIN repositories ON repositories.id = repository_id
 JOIN installations ON installations.id = installation_id
-WHERE repository_id = $1 AND config <> '' AND repositories.removed_at = 0 AND NOT suspended;
+WHERE repository_id = $1 AND repositories.removed_at = 0 AND NOT suspended;
 
 -- name: AddAnswer :exec
 INSERT INTO answers (repository_id, position, answered_by, answered_at, workflow, config, proposed_workflow, proposed_confidence, signals)

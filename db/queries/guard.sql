@@ -57,14 +57,5 @@ SELECT repository_id,
     count(*) FILTER (WHERE accepted_by <> '') AS accepted
 FROM pull_requests GROUP BY repository_id;
 
--- name: OutsiderChecksSince :many
-SELECT login, checked_at FROM outsider_checks WHERE installation_id = $1 AND checked_at > $2 ORDER BY checked_at DESC;
-
--- name: AddOutsiderCheck :exec
-INSERT INTO outsider_checks (installation_id, login, checked_at) VALUES ($1, $2, $3);
-
--- name: PruneOutsiderChecks :exec
-DELETE FROM outsider_checks WHERE checked_at < $1;
-
 -- name: ForgetShown :exec
 UPDATE pull_requests SET shown = '' WHERE repository_id = $1 AND number = $2;

@@ -24,9 +24,6 @@ UPDATE installations SET listed_at = $1 WHERE id = $2;
 -- name: RequestRecheck :exec
 UPDATE installations SET recheck_at = $1 WHERE id = $2 AND recheck_at < $1;
 
--- name: SetDueVisitsJob :exec
-UPDATE installations SET survey_job_id = $1 WHERE id = $2 AND survey_job_id < $1;
-
 -- name: EraseInstallations :exec
 DELETE FROM installations WHERE installations.removed_at BETWEEN 1 AND $1
 AND NOT EXISTS (SELECT 1 FROM repositories WHERE installation_id = installations.id);

@@ -6,7 +6,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/sandbox"
 )
 
@@ -66,9 +65,7 @@ func TestTheTeamsDoingsClearAFailureThoughItsAuthorIsRationed(t *testing.T) {
 		return pull
 	}
 	moved, left := fromFork("feature/a"), fromFork("feature/b")
-	for range 60 {
-		require.NoError(t, i.store.AddOutsiderCheck(t.Context(), i.installation.ID, "visitor", db.Now()))
-	}
+	i.chargeChecks("visitor", 60)
 	moved.SetBase(maintainer, "develop")
 	i.await("the moved one to pass", func() bool { return moved.Check().Conclusion == "success" })
 	i.issue.Comment(maintainer, "/workflow set guard off")
@@ -91,7 +88,7 @@ func TestGuardOffClearsAFailureThatWasNotYetReplaced(t *testing.T) {
 	pull := i.pull("dev-1", "feature/a", "develop", "main")
 	i.BeforeNext(checkRuns, func() {
 		_, err := i.store.SQL.Exec(
-			`UPDATE dialogues SET config = replace(config, '"work_branch"', '"guard":"off","work_branch"')`)
+			`UPDATE dialogues SET state = replace(state, '"work_branch"', '"guard":"off","work_branch"')`)
 		assert.NoError(t, err)
 	})
 	i.FailNext(checkRuns, sandbox.ServerError)

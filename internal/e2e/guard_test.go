@@ -14,6 +14,7 @@ import (
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/sandbox"
 	"github.com/branchwise/branchwise/internal/server"
+	"github.com/branchwise/branchwise/internal/server/access"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
@@ -66,6 +67,11 @@ func (i installed) requireCheck(conclusion string, pull *sandbox.Issue) sandbox.
 	run := pull.Check()
 	require.Equal(i.t, conclusion, run.Conclusion, "%s\n%s", run.Output.Title, run.Output.Summary)
 	return run
+}
+
+func (i installed) chargeChecks(outsider string, units int) {
+	at := access.Repository{InstallationID: i.installation.ID, ID: i.repo.ID}
+	require.NoError(i.t, access.Gate{Store: i.store}.ChargeCheck(i.t.Context(), at, outsider, units))
 }
 
 func (i installed) guardCounts() db.GuardCountsRow {
@@ -411,9 +417,7 @@ func TestOutsidersAreRationedAndTheTeamIsNot(t *testing.T) {
 	// Each costs three of 60 units: the first query, and two lists in the second.
 	assert.Len(t, i.Requests().Matching(checkRuns), 20+1)
 
-	for range 600 {
-		require.NoError(t, i.store.AddOutsiderCheck(t.Context(), i.installation.ID, "a crowd", db.Now()))
-	}
+	i.chargeChecks("a crowd", 600)
 	late, team := fromFork("latecomer", 0), fromFork(maintainer, 0)
 	i.repo.SetBranch("dev-1", "feature/ours", i.commitOn("develop", "feat: add ours"))
 	ours := i.repo.OpenPullRequest("dev-1", "feat: add ours", "feature/ours", "main")
@@ -421,7 +425,7 @@ func TestOutsidersAreRationedAndTheTeamIsNot(t *testing.T) {
 	assert.Zero(t, late.Check())
 
 	i.stop()
-	i.age(time.Hour, "outsider_checks", "checked_at")
+	i.age(time.Hour, "outsiders", "checked_at")
 	i.age(time.Hour, "pull_requests", "due_at")
 	i.start()
 	i.await("the checks that were put off", func() bool {

@@ -16,6 +16,7 @@ import (
 	"github.com/branchwise/branchwise/internal/github/ghapp"
 	"github.com/branchwise/branchwise/internal/github/ghhost"
 	"github.com/branchwise/branchwise/internal/github/pacing"
+	"github.com/branchwise/branchwise/internal/server/access"
 	"github.com/branchwise/branchwise/internal/server/configapi"
 	"github.com/branchwise/branchwise/internal/server/guard"
 	"github.com/branchwise/branchwise/internal/server/metrics"
@@ -91,7 +92,8 @@ func (s *Server) start(ctx context.Context, options Options) (err error) {
 	if w.App, err = ghapp.New(options.Credentials, options.Host, w.Pacer.Guard); err != nil {
 		return err
 	}
-	w.Guard = &guard.Guard{Store: s.store, Locks: w.Locks, App: w.App, Log: w.Log}
+	w.Access = access.Gate{Store: s.store, Locks: w.Locks, Log: w.Log}
+	w.Guard = &guard.Guard{Store: s.store, Access: w.Access, App: w.App, Log: w.Log}
 	workers, periodic := w.Jobs()
 	if w.Queue, err = queue.New(s.store, w.Locks, workers, periodic, w.Log); err != nil {
 		return err

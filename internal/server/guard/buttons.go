@@ -8,7 +8,7 @@ import (
 
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/dialogue"
-	"github.com/branchwise/branchwise/internal/github/failure"
+	"github.com/branchwise/branchwise/internal/server/access"
 	"github.com/branchwise/branchwise/internal/server/job"
 	"github.com/branchwise/branchwise/internal/webhook"
 )
@@ -55,24 +55,18 @@ func (g *Guard) WorkButton(ctx context.Context, j *river.Job[job.Button]) error 
 	return g.Queue.Add(ctx, job.Checks{InstallationID: s.installation.ID})
 }
 
-// hasWriteAccess asks GitHub, as for a tick. Someone who keeps pressing without access is soon not asked about.
+// hasWriteAccess is rationed as for a colleague, since GitHub shows the buttons to nobody else.
 func (s *site) hasWriteAccess(ctx context.Context, person webhook.Person) (bool, error) {
-	lastHour, err := s.Store.OutsiderChecksSince(ctx, s.installation.ID, db.Now().Add(-time.Hour))
-	if err != nil || person.Bot || countOf(lastHour, pressBy(person)) >= pressesPerOutsider {
-		return false, err
+	return s.Access.Admit(ctx, s.accessRepository(), person, true, func() (access.Repository, error) {
+		err := s.findName(ctx)
+		return s.accessRepository(), err
+	})
+}
+
+func (s *site) accessRepository() access.Repository {
+	return access.Repository{
+		InstallationID: s.installation.ID, ID: s.repository.ID, Owner: s.owner, Name: s.name, REST: s.client.REST,
 	}
-	if err := s.findName(ctx); err != nil {
-		return false, err
-	}
-	level, _, err := s.client.REST.Repositories.GetPermissionLevel(ctx, s.owner, s.name, person.Login)
-	if err != nil && failure.KindOf(err) != failure.Gone {
-		return false, err
-	}
-	if level.GetPermission() == "admin" || level.GetPermission() == "write" {
-		return true, nil
-	}
-	s.Log.Info("ignored a button: the person has no write access", "repository", s.repository.ID)
-	return false, s.charge(ctx, s.installation.ID, pressBy(person), 1)
 }
 
 func (s *site) accept(ctx context.Context, row db.PullRequest, last verdict, by string) error {

@@ -109,7 +109,7 @@ func (s *site) read(ctx context.Context, row db.PullRequest, lines []string) (_ 
 	cost := 1
 	defer func() {
 		if !pacing.IsWait(err) {
-			err = cmp.Or(err, s.charge(ctx, s.installation.ID, row.Outsider, cost))
+			err = cmp.Or(err, s.Access.ChargeCheck(ctx, s.accessRepository(), row.Outsider, cost))
 		}
 	}()
 	head := fmt.Sprintf("refs/pull/%d/head", row.Number)
@@ -156,7 +156,7 @@ func (s *site) judgeAndMove(
 		case err == nil:
 			base, row.Moved = v.RightBase, true
 			s.Log.Info("moved a pull request", "repository", row.RepositoryID, "pull_request", row.Number)
-		case failure.Status(err) == http.StatusUnprocessableEntity, isRefused(err) && s.client.HasWarmToken():
+		case failure.Status(err) == http.StatusUnprocessableEntity, failure.Denied(err) && s.client.HasWarmToken():
 			attempt.Move.Refused = f.pull.HeadRefOid
 		default:
 			return v, 0, err

@@ -19,6 +19,7 @@ import (
 	"github.com/branchwise/branchwise/internal/github/failure"
 	"github.com/branchwise/branchwise/internal/github/ghapp"
 	"github.com/branchwise/branchwise/internal/github/pacing"
+	"github.com/branchwise/branchwise/internal/server/access"
 	"github.com/branchwise/branchwise/internal/server/job"
 	"github.com/branchwise/branchwise/internal/server/queue"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -26,8 +27,6 @@ import (
 )
 
 const (
-	// After this long a job goes to the back of the queue, so installations take turns.
-	installationTurn = 20 * time.Second
 	// After this many failures in a row, a check does without the commits if GitHub still cannot deliver them.
 	failuresBeforeLightRead = 3
 	// It goes on asking for them for about a quarter of an hour.
@@ -39,11 +38,11 @@ const (
 
 // Guard holds what the guard's jobs need.
 type Guard struct {
-	Store *db.Store
-	Locks *db.Locks
-	Queue *queue.Queue
-	App   *ghapp.App
-	Log   *slog.Logger
+	Store  *db.Store
+	Access access.Gate
+	Queue  *queue.Queue
+	App    *ghapp.App
+	Log    *slog.Logger
 }
 
 // place is a repository, with its answer and what the App may do there.
@@ -122,94 +121,44 @@ func (g *Guard) request(ctx context.Context, repositoryID, number int64, outside
 // WorkChecks checks an installation's due pull requests. GitHub takes one write a second, so
 // working on several at once would gain nothing.
 func (g *Guard) WorkChecks(ctx context.Context, j *river.Job[job.Checks]) error {
-	id := j.Args.InstallationID
-	if j.Args.NotBefore > db.Now() {
-		return notYet(j.Args.NotBefore)
-	}
-	for began := time.Now(); time.Since(began) < installationTurn; {
-		err := g.checkNext(pacing.Background(ctx), id)
-		if errors.Is(err, db.ErrLocked) {
-			return nil // The holder looks for more after it lets go.
-		}
-		if wait, waiting := errors.AsType[*pacing.Wait](err); waiting && ctx.Err() == nil {
-			return g.wait(ctx, j.Args, db.At(wait.Until), err)
-		} else if err != nil {
-			return err
-		}
-		next, err := db.Optional(g.Store.NextCheck(ctx, id, db.Now()))
-		if err != nil || next.Number == 0 {
-			return err
-		}
-		if next.DueAt > db.Now() {
-			return g.wait(ctx, j.Args, next.DueAt, notYet(next.DueAt))
-		}
-	}
-	return g.Queue.Add(ctx, job.Checks{InstallationID: id})
+	step := func(ctx context.Context) (bool, error) { return g.checkNext(ctx, j.Args.InstallationID) }
+	return g.Queue.TakeTurn(pacing.Background(ctx), j.JobRow, j.Args.InstallationID, step)
 }
 
-func notYet(until db.Time) error {
-	return &pacing.Wait{Until: until.Time(), Reason: "no check is due yet"}
-}
-
-// wait leaves one job to wait for a moment, however many have found that they must.
-func (g *Guard) wait(ctx context.Context, current job.Checks, at db.Time, wait error) error {
-	if at == current.NotBefore { // Its successor would be dropped as a repeat of it.
-		return wait
-	}
-	return g.Queue.Add(ctx, job.Checks{InstallationID: current.InstallationID, NotBefore: at})
-}
-
-// checkNext checks the first pull request in line, if one is due. One that fails goes back, and holds up no other.
-func (g *Guard) checkNext(ctx context.Context, installationID int64) error {
-	ctx, unlock, err := g.Locks.TryLock(ctx, fmt.Sprint("checks ", installationID))
-	if err != nil {
-		return err
-	}
-	defer unlock()
+// checkNext checks the first pull request in line. One that fails goes back, and holds up no other.
+func (g *Guard) checkNext(ctx context.Context, installationID int64) (more bool, err error) {
 	row, err := db.Optional(g.Store.NextCheck(ctx, installationID, db.Now()))
-	if err != nil || row.Number == 0 || row.DueAt > db.Now() {
-		return err
+	if err != nil || row.Number == 0 {
+		return false, err
+	} else if row.DueAt > db.Now() {
+		return true, queue.RetryAfter(time.Until(row.DueAt.Time()))
 	}
 	next := db.ScheduleCheckParams{RepositoryID: row.RepositoryID, Number: row.Number, Requests: row.Requests}
-	if next.DueAt, err = g.rationedUntil(ctx, installationID, row.Outsider); err != nil {
-		return err
+	if next.DueAt, err = g.Access.NextCheck(ctx, installationID, row.Outsider); err != nil {
+		return false, err
 	}
 	if next.DueAt == 0 {
 		next.DueAt, err = g.check(ctx, row)
 	}
 	if err != nil && (pacing.IsWait(err) || ctx.Err() != nil) {
-		return withoutNames(err)
+		return false, withoutNames(err)
 	} else if err != nil {
 		log := g.Log.With("installation", installationID, "repository", row.RepositoryID, "pull_request", row.Number,
 			"error", withoutNames(err))
-		if failures := row.Failures + 1; failures >= finalFailure || failures >= finalRefusal && isRefused(err) {
+		if failures := row.Failures + 1; failures >= finalFailure || failures >= finalRefusal && failure.Denied(err) {
 			log.Error("gave up checking a pull request")
 		} else {
 			log.Warn("could not check a pull request; will retry")
 			next.Failures, next.DueAt = failures, db.Now().Add(min(time.Second<<min(row.Failures, 12), time.Hour))
 		}
 	}
-	return g.Store.ScheduleCheck(ctx, next)
+	return true, g.Store.ScheduleCheck(ctx, next)
 }
-
-func isRefused(err error) bool {
-	kind := failure.KindOf(err)
-	return kind == failure.Refusal || kind == failure.Gone || failure.TokenRefused(err)
-}
-
-// namelessError is an error whose text is fit for the log.
-type namelessError struct {
-	error
-	text string
-}
-
-func (e namelessError) Error() string { return e.text }
-func (e namelessError) Unwrap() error { return e.error }
 
 // withoutNames drops addresses and GitHub's own words, which name repositories, branches and people.
 func withoutNames(err error) error {
 	if _, fromGitHub := errors.AsType[*failure.Error](err); fromGitHub || failure.Status(err) != 0 {
-		return namelessError{err, fmt.Sprint("GitHub failed the request, under status ", failure.Status(err))}
+		return failure.Reworded(err, fmt.Sprint("GitHub failed the request, under status ", failure.Status(err)))
 	}
 	for text := err; ; {
 		request, isRequest := errors.AsType[*url.Error](text)
@@ -219,7 +168,7 @@ func withoutNames(err error) error {
 		case text == nil:
 			return nil
 		default:
-			return namelessError{err, text.Error()}
+			return failure.Reworded(err, text.Error())
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
-	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/server/queue"
 	"github.com/branchwise/branchwise/internal/webhook"
 )
@@ -90,20 +89,14 @@ func (VisitDue) InsertOpts() river.InsertOpts {
 
 // Checks checks those of an installation's pull requests that are due.
 type Checks struct {
-	InstallationID int64   `json:"installation_id"`
-	NotBefore      db.Time `json:"not_before,omitempty"`
+	InstallationID int64 `json:"installation_id"`
 }
 
 // Kind names the job.
 func (Checks) Kind() string { return "checks" }
 
-// InsertOpts picks the lane. One job is enough to wait for a moment.
-func (c Checks) InsertOpts() river.InsertOpts {
-	if c.NotBefore != 0 {
-		return river.InsertOpts{Queue: queue.Checks, UniqueOpts: oneAtATime}
-	}
-	return river.InsertOpts{Queue: queue.Checks}
-}
+// InsertOpts picks the lane.
+func (Checks) InsertOpts() river.InsertOpts { return river.InsertOpts{Queue: queue.Checks} }
 
 // Button is a press of one of a check run's buttons.
 type Button webhook.PullEvent

@@ -47,7 +47,7 @@ func mayHoldDefault(name string) bool { return strings.EqualFold(name, ".github"
 func (w *Worker) refreshAccountDefault(
 	ctx context.Context, installationID, repositoryID int64,
 ) (isFirst bool, _ error) {
-	ctx, unlock, err := w.Locks.LockWithin(ctx, fmt.Sprint("account default ", installationID), lockPatience)
+	ctx, unlock, err := w.Locks.LockSoon(ctx, fmt.Sprint("account default ", installationID))
 	if err != nil {
 		return false, err
 	}

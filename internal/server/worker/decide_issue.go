@@ -14,14 +14,14 @@ import (
 	"github.com/branchwise/branchwise/internal/server/job"
 )
 
-// issueFacts is what was read of our issue.
+// issueFacts is what a visit read of the App's issue.
 type issueFacts struct {
 	readAt      time.Time     // zero where issues are off
 	live        *github.Issue // nil if there is none
-	replyPosted bool          // the reply of unknown outcome is among its comments
+	replyPosted bool          // The reply that GitHub never confirmed is among its comments.
 }
 
-// shownIssue is what our issue showed when it was last read or written.
+// shownIssue is what the App's issue showed when it was last read or written.
 type shownIssue struct {
 	Title  string `json:"title"`
 	Body   string `json:"body"` // a digest
@@ -47,8 +47,8 @@ func (s *repoState) isInstalled(installationID int64) bool {
 	return s.row.InstallationID == installationID && s.row.RemovedAt == 0 && isActive(s.installation)
 }
 
-// ignores recognises, without a call, the event for our own new issue, events on another that looks
-// like ours, and plain comments that nobody asked for.
+// ignores reports whether an event needs no call to GitHub. That is so for a plain comment while the issue asks for
+// no words, for the opening of the App's own issue, and for anything on another issue that only looks like it.
 func (s *repoState) ignores(request job.Visit) bool {
 	if request.Comment != nil && len(request.Comment.Commands) == 0 && !s.dialogue.AwaitsWords() {
 		return true
@@ -56,10 +56,11 @@ func (s *repoState) ignores(request job.Visit) bool {
 	return request.Issue != 0 && s.github.Issue != 0 && (request.Opened || request.Issue != s.github.Issue)
 }
 
-// takePlaceInDailyCap comes before any request, so that a failing one doesn't cost the repository its place.
+// takePlaceInDailyCap reserves one of the day's unprompted issues for the repository. The visit calls it before it
+// asks GitHub anything, so that the repository keeps its place if a request fails.
 func (s *repoState) takePlaceInDailyCap(now time.Time) {
 	status := s.status()
-	// One that keeps failing to be read would otherwise use up a place every day.
+	// A repository that could not be read gets no place, or it would use one up every day.
 	wanted := status == StatusWaiting || status == StatusRefused || status == "" && s.row.Problem == ""
 	if wanted && s.row.SkipReason == "" && !s.hasPlaceInDailyCap(now) {
 		s.row.AdmittedAt = db.At(now)
@@ -74,15 +75,16 @@ func (s *repoState) mayAskUnprompted(now time.Time) bool {
 	return s.row.SkipReason == "" && (s.installation.HandPicked || s.hasPlaceInDailyCap(now))
 }
 
-// mayHaveUnknownIssue says whether to look for an issue that we have no number for: one whose create
-// had no reply, or one that a lost or restored database forgot. It holds whenever one could be created.
+// mayHaveUnknownIssue says whether to search for an issue of the App whose number is not stored. GitHub may have
+// created one without replying, or a restored database may have forgotten it. To avoid a duplicate, the visit
+// searches whenever it might go on to create an issue.
 func (s *repoState) mayHaveUnknownIssue(request job.Visit, now time.Time) bool {
 	mayCreate := request.ForPerson() || s.github.Prompted || s.mayAskUnprompted(now)
 	return mayCreate || !s.github.CreatingSince.IsZero() || request.AfterStart || s.row.DetectedAt == 0 && s.row.Watched
 }
 
-// takeIssue tells the dialogue if a person closed, reopened or removed the issue, and settles
-// writes of unknown outcome. One that lists lack after listLag did not happen.
+// takeIssue tells the dialogue if a person closed, reopened or removed the issue. It also settles a write that GitHub
+// never confirmed: if the issue or the reply is still not listed after listLag, the write failed and can be repeated.
 func (s *repoState) takeIssue(found issueFacts, listLag time.Duration) {
 	if found.readAt.IsZero() {
 		return
@@ -91,15 +93,15 @@ func (s *repoState) takeIssue(found issueFacts, listLag time.Duration) {
 	if found.replyPosted {
 		g.Replies = g.Replies[1:]
 	}
-	// GitHub doesn't say when an issue was removed or reopened. Dated like the
-	// last thing that a person did, the change applies and outranks nothing.
+	// GitHub doesn't say when an issue was removed or reopened. The event takes the time of the last
+	// thing that a person did, so the dialogue accepts it, and still accepts any later tick.
 	undated := dialogue.Stamp{At: s.dialogue.Moved.At}
 	if found.live != nil {
 		if found.live.GetNumber() != g.Issue {
 			s.adopt(found.live)
 		}
 		open := isOpen(found.live)
-		// If the dialogue wants what GitHub shows, the change was ours and its reply was lost.
+		// If the issue changed to the state that the dialogue wants, the App changed it and lost GitHub's reply.
 		byPerson := open != g.Open && open != s.dialogue.Open
 		g.Open, g.Shown = open, shown(found.live)
 		if byPerson && open {
@@ -118,7 +120,8 @@ func (s *repoState) takeIssue(found issueFacts, listLag time.Duration) {
 	}
 }
 
-// adopt makes an issue ours, in the state in which we left it as far as we know.
+// adopt stores an issue as the App's own. It sets Open to the state that the App last left the issue in, so that
+// takeIssue notices if a person has closed or reopened it since.
 func (s *repoState) adopt(issue *github.Issue) {
 	g := &s.github
 	switch {
@@ -133,7 +136,7 @@ func (s *repoState) adopt(issue *github.Issue) {
 	g.CreatingSince, g.Prompted, g.Refusal = time.Time{}, false, ""
 }
 
-// unknownWriteSince is when an issue or a reply was sent that may or may not have arrived, or zero.
+// unknownWriteSince is when the App sent an issue or a reply that GitHub never confirmed. It is zero if there is none.
 func (s *repoState) unknownWriteSince() time.Time {
 	if s.github.Issue != 0 && len(s.github.Replies) > 0 {
 		return s.github.Replies[0].SendingSince

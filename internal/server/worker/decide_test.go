@@ -3,7 +3,6 @@ package worker
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"testing"
 	"time"
 
@@ -171,38 +170,6 @@ func TestOnlyWhatDiffersIsWritten(t *testing.T) {
 	}, change)
 	require.Equal(t, []int64{5}, s.github.ReactTo)
 	require.Len(t, s.github.Replies, 1)
-}
-
-func TestWhoseCommentIsChecked(t *testing.T) {
-	checks := func(count int, login string, repositoryID int64, stranger bool) []db.Outsider {
-		check := db.Outsider{Login: login, RepositoryID: repositoryID, Stranger: stranger, CheckedAt: db.Now()}
-		return slices.Repeat([]db.Outsider{check}, count)
-	}
-	stranger := commenter{login: "a", repositoryID: 1}
-	member := commenter{login: "a", repositoryID: 1, associated: true}
-	writer := commenter{login: "a", repositoryID: 1, wroteIn: []int64{1}}
-	flood := checks(checksForAll, "b", 1, true)
-	for name, c := range map[string]struct {
-		who      commenter
-		lastHour []db.Outsider
-		want     accessStep
-	}{
-		"a stranger's third":         {stranger, checks(2, "a", 2, true), checkAccess},
-		"a stranger's fourth":        {stranger, checks(3, "a", 2, true), ignoreComment},
-		"a member refused elsewhere": {member, checks(9, "a", 2, false), checkAccess},
-		"a member refused here":      {member, checks(3, "a", 1, false), ignoreComment},
-		"a stranger who joined":      {member, checks(3, "a", 1, true), checkAccess},
-		"a member in a flood":        {member, flood, checkAccess},
-		"a writer among members":     {writer, checks(500, "b", 1, false), checkAccess},
-		"a stranger in a flood":      {stranger, flood, listWriters},
-		"once writers were listed":   {stranger, append(checks(1, "", 1, true), flood...), ignoreComment},
-		"when lists are used up too": {stranger, append(checks(writerListCalls, "", 2, true), flood...), ignoreComment},
-	} {
-		require.Equal(t, c.want, c.who.nextStep(c.lastHour, time.Now()), name)
-	}
-	later := time.Now().Add(2 * recheckColleagueAfter)
-	require.Equal(t, checkAccess, member.nextStep(checks(3, "a", 1, false), later))
-	require.Equal(t, ignoreComment, stranger.nextStep(checks(3, "a", 1, true), later))
 }
 
 func TestErrorsLoseTheRepositorysName(t *testing.T) {

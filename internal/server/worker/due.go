@@ -2,7 +2,6 @@ package worker
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"time"
 
@@ -11,12 +10,11 @@ import (
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/github/pacing"
 	"github.com/branchwise/branchwise/internal/server/job"
+	"github.com/branchwise/branchwise/internal/server/queue"
 )
 
 const (
 	day = 24 * time.Hour
-	// After this long the job goes to the back of the queue, so installations take turns.
-	installationTurn = 5 * time.Second
 	// How long a repository is not due after it failed or got a job of its own.
 	setAsideFor = time.Hour
 	// With this many failures in a row the fault is not one repository's.
@@ -28,44 +26,29 @@ const (
 // workVisitDue visits an installation's due repositories one at a time, first those where an
 // answer is worth most. One at a time keeps that order, the daily cap and GitHub's limits.
 func (w *Worker) workVisitDue(ctx context.Context, j *river.Job[job.VisitDue]) error {
-	id := j.Args.InstallationID
-	if err := w.Store.SetDueVisitsJob(ctx, j.ID, id); err != nil {
-		return err
-	}
-	ctx, unlock, err := w.Locks.TryLock(pacing.Background(ctx), fmt.Sprint("due visits ", id))
-	if err != nil {
-		return err
-	}
-	defer unlock()
-
 	s := dueVisits{
-		Worker: w, jobID: j.ID, installationID: id, createdAt: j.CreatedAt, attempt: j.Attempt,
+		Worker: w, installationID: j.Args.InstallationID, createdAt: j.CreatedAt, attempt: j.Attempt,
 		visited: map[int64]bool{},
 	}
-	for began := time.Now(); time.Since(began) < installationTurn; {
-		if more, err := s.visitNext(ctx); err != nil || !more {
-			return err
-		}
-	}
-	return retryAfter(0)
+	return w.Queue.TakeTurn(pacing.Background(ctx), j.JobRow, s.installationID, s.visitNext)
 }
 
 // dueVisits is one turn of a job.VisitDue.
 type dueVisits struct {
 	*Worker
-	jobID, installationID int64
-	createdAt             time.Time
-	attempt               int
+	installationID int64
+	createdAt      time.Time
+	attempt        int
 
 	due      []int64
-	ranked   bool // whether due was found after the ranking, and not in a hurry
+	ranked   bool // due was listed after the ranking had finished
 	visited  map[int64]bool
 	failures int
 }
 
 func (s *dueVisits) visitNext(ctx context.Context) (more bool, err error) {
 	installation, err := db.Optional(s.Store.Installation(ctx, s.installationID))
-	if err != nil || installation.DueVisitsJobID != s.jobID || !isActive(installation) {
+	if err != nil || !isActive(installation) {
 		return false, err
 	}
 	room, err := s.room(ctx, installation)
@@ -88,7 +71,7 @@ func (s *dueVisits) visitNext(ctx context.Context) (more bool, err error) {
 	id := s.due[0]
 	s.due = s.due[1:]
 	if s.visited[id] {
-		return true, retryAfter(time.Second) // it changed meanwhile; the pause rules out a busy loop
+		return true, queue.RetryAfter(time.Second) // it changed meanwhile; the pause rules out a busy loop
 	}
 	s.visited[id] = true
 	request := job.Visit{InstallationID: s.installationID, RepositoryID: id}
@@ -96,9 +79,9 @@ func (s *dueVisits) visitNext(ctx context.Context) (more bool, err error) {
 		if hasRoom {
 			v.takePlaceInDailyCap(time.Now())
 		}
-		v.mayGiveWay = mayRank
+		v.mayReturnPlace = mayRank
 		err := v.run(ctx)
-		if v.gaveWay {
+		if v.returnedPlace {
 			s.due, s.visited[id] = nil, false
 		}
 		return err

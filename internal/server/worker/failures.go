@@ -10,6 +10,7 @@ import (
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/github/failure"
 	"github.com/branchwise/branchwise/internal/github/pacing"
+	"github.com/branchwise/branchwise/internal/server/queue"
 )
 
 const (
@@ -71,11 +72,12 @@ func advice(err error) string {
 
 // isWaiting reports an error that means "not yet", and is no failure.
 func isWaiting(err error) bool {
-	_, later := errors.AsType[retryAfter](err)
+	_, later := errors.AsType[queue.RetryAfter](err)
 	return later || pacing.IsWait(err) || errors.Is(err, db.ErrLocked) || errors.Is(err, context.Canceled)
 }
 
-// isFinal believes a refused write the second time, unless the token is so new that GitHub may refuse it anything.
+// isFinal reports whether to give up on a write. That takes a second refusal, and a token that is not brand new,
+// because GitHub may refuse a token for its first seconds.
 func (v *visit) isFinal(err error) bool {
 	return failure.Refused(err) && v.github.RefusedOnce && v.client.HasWarmToken()
 }
@@ -116,15 +118,6 @@ func (s *repoState) giveUp(err error, now time.Time) {
 	s.row.Problem, s.row.SetAsideAt = s.github.GaveUp.Problem, s.github.GaveUp.Until.Add(-setAsideFor)
 }
 
-// namelessError is an error whose text is fit for the log.
-type namelessError struct {
-	error
-	text string
-}
-
-func (e namelessError) Error() string { return e.text }
-func (e namelessError) Unwrap() error { return e.error }
-
 // withoutNames takes the repository's name out of an error, where URLs and GitHub's own words put it.
 // A URL loses the rest of its path too, which names branches and people.
 func (s *repoState) withoutNames(err error) error {
@@ -135,5 +128,5 @@ func (s *repoState) withoutNames(err error) error {
 	if s.row.FullName != "" {
 		pattern += `|(?:` + regexp.QuoteMeta(s.owner()) + `(?:/|%2F)|['"])` + regexp.QuoteMeta(s.name())
 	}
-	return namelessError{err, regexp.MustCompile(`(?i)`+pattern).ReplaceAllString(err.Error(), "[repository]")}
+	return failure.Reworded(err, regexp.MustCompile(`(?i)`+pattern).ReplaceAllString(err.Error(), "[repository]"))
 }

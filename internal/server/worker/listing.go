@@ -72,7 +72,7 @@ func (w *Worker) list(ctx context.Context, id int64, askedAt time.Time) (active 
 	if err != nil || installation.Suspended {
 		return false, err
 	}
-	// Read first, so that one added by a command during the listing isn't taken for removed.
+	// The known repositories are read first, so that one that a command adds meanwhile isn't taken for removed.
 	known, err := w.Store.RepositoryIDs(ctx, id)
 	if err != nil {
 		return false, err
@@ -116,7 +116,7 @@ func (w *Worker) listRepositories(
 			return nil, err
 		}
 		if page.GetTotalCount() < total {
-			// When one goes, another can slip between two pages and pass for removed.
+			// A removal shifts the pages, so another repository could be missed and taken for removed.
 			return nil, errors.New("the list changed while it was read")
 		}
 		total = page.GetTotalCount()

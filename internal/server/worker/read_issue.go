@@ -122,8 +122,8 @@ func (v *visit) readTicks(ctx context.Context, live *github.Issue) (found tickFa
 	found.runs = v.newRuns(v.request, live, history)
 	for _, e := range slices.Concat(found.runs...) {
 		if _, asked := found.mayAnswer[e.by]; !asked && e.changesTicks() {
-			if found.mayAnswer[e.by], err = v.mayAnswer(ctx, e.by); err != nil {
-				return found, err
+			if found.mayAnswer[e.by], err = v.Access.HasWriteAccess(ctx, v.accessRepository(), e.by); err != nil {
+				return found, while("read a person's permission", err)
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/github/failure"
+	"github.com/branchwise/branchwise/internal/server/access"
 )
 
 // readRepository finds the repository by its id. A stored name may have passed to another repository.
@@ -44,6 +45,26 @@ func (v *visit) readRepository(ctx context.Context) error {
 	return v.Store.UpdateRepository(ctx, db.UpdateRepositoryParams{
 		ID: now.ID, FullName: now.FullName, PushedAt: now.PushedAt, SkipReason: now.SkipReason, Watched: now.Watched,
 	})
+}
+
+// readRepositoryForCommenter is readRepository, but returns errNothingToDo unless the comment's author may answer.
+func (v *visit) readRepositoryForCommenter(ctx context.Context) error {
+	refresh := func() (access.Repository, error) {
+		err := v.readRepository(ctx)
+		return v.accessRepository(), err
+	}
+	allowed, err := v.Access.Admit(ctx, v.accessRepository(), v.request.Sender, v.request.Comment.Associated, refresh)
+	if allowed || err != nil {
+		return err
+	}
+	return errNothingToDo
+}
+
+func (v *visit) accessRepository() access.Repository {
+	return access.Repository{
+		InstallationID: v.request.InstallationID, ID: v.request.RepositoryID,
+		Owner: v.owner(), Name: v.name(), REST: v.client.REST,
+	}
 }
 
 // register stores a repository that no listing has brought us, or not under this installation.

@@ -53,6 +53,5 @@ func (w *Worker) workPrune(ctx context.Context, _ *river.Job[job.Prune]) error {
 	anHourAgo := now.Add(-time.Hour)
 	return errors.Join(w.Store.EraseInstallations(ctx, now.Add(-KeepRemovedFor)),
 		w.Store.PrunePauses(ctx, anHourAgo), w.Store.PruneWrites(ctx, anHourAgo),
-		w.Store.PruneQueries(ctx, anHourAgo), w.Store.PruneOutsiders(ctx, anHourAgo),
-		w.Store.PruneOutsiderChecks(ctx, anHourAgo))
+		w.Store.PruneQueries(ctx, anHourAgo), w.Store.PruneOutsiders(ctx, anHourAgo))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/github/failure"
 	"github.com/branchwise/branchwise/internal/server/job"
+	"github.com/branchwise/branchwise/internal/server/queue"
 	"github.com/branchwise/branchwise/internal/webhook"
 )
 
@@ -46,7 +47,7 @@ func (w *Worker) workRedeliver(ctx context.Context, j *river.Job[job.Redeliver])
 	var failures error
 	for _, delivery := range slices.Backward(found.failed) {
 		if time.Since(began) > redeliveryTurn {
-			return retryAfter(0)
+			return queue.RetryAfter(0)
 		}
 		_, _, err := w.App.Client().Apps.RedeliverHookDelivery(ctx, delivery.GetID())
 		_, accepted := errors.AsType[*github.AcceptedError](err)

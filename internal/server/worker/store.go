@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/dialogue"
@@ -16,6 +15,7 @@ import (
 type savedRows struct {
 	progress db.SaveProgressParams
 	dialogue db.SaveDialogueParams
+	served   string // the answer as the guard gets it, to notice a change
 }
 
 func (v *visit) load(ctx context.Context) (err error) {
@@ -55,7 +55,7 @@ func (v *visit) save(ctx context.Context) error {
 				return cmp.Or(err, errors.New("another server changed the dialogue meanwhile"))
 			}
 		}
-		if next.dialogue.Config != v.saved.dialogue.Config {
+		if next.served != v.saved.served {
 			if pullsToRecheck, err = q.RecheckRepository(ctx, db.Now(), v.row.ID); err != nil {
 				return err
 			}
@@ -90,18 +90,16 @@ func (s *repoState) rows(version int64) (savedRows, error) {
 	if latest := s.dialogue.Latest(); latest != nil {
 		progress.DetectedWorkflow, progress.DetectedConfidence = string(latest.Workflow), latest.Confidence
 	}
-	var config []byte
-	state, stateErr := json.Marshal(s.dialogue)
-	github, err := json.Marshal(s.github)
-	if s.dialogue.Config != nil && err == nil {
+	if s.dialogue.Config != nil {
 		progress.ConfirmedWorkflow = string(s.dialogue.Config.Workflow)
-		// This copy is the one that is served. The answer itself is in the dialogue.
-		exists := func(branch string) bool { return !slices.Contains(s.dialogue.Gone, branch) }
-		config, err = json.Marshal(s.dialogue.Config.WithoutGoneBranches(exists))
 	}
-	return savedRows{progress, db.SaveDialogueParams{
-		RepositoryID: s.row.ID, Version: version, State: string(state), Issue: string(github), Config: string(config),
-	}}, errors.Join(stateErr, err)
+	state, stateErr := json.Marshal(s.dialogue)
+	github, githubErr := json.Marshal(s.github)
+	served, err := json.Marshal(db.StandingAnswer{Config: s.dialogue.Config, Gone: s.dialogue.Gone}.Served())
+	saved := db.SaveDialogueParams{
+		RepositoryID: s.row.ID, Version: version, State: string(state), Issue: string(github),
+	}
+	return savedRows{progress, saved, string(served)}, errors.Join(stateErr, githubErr, err)
 }
 
 func addAnswer(ctx context.Context, q *db.Queries, repositoryID int64, answer dialogue.Answer) error {

@@ -19,12 +19,8 @@ import (
 	"github.com/branchwise/branchwise/internal/server/job"
 )
 
-const (
-	// How long a visit holds a worker while another has the repository.
-	lockPatience = 300 * time.Millisecond
-	// How many histories of one installation are read at once for commands.
-	historiesAtOnce = 4
-)
+// How many histories of one installation are read at once for commands.
+const historiesAtOnce = 4
 
 var (
 	// errNothingToDo ends a visit early and well: the App is not installed there, or the sender may not answer.
@@ -45,8 +41,9 @@ type visit struct {
 	client     *ghapp.Installation
 	repository *github.Repository // as last read
 	ticksRead  bool               // false in a job.Write that read nothing
-	// mayGiveWay lets a repository that is worth less than it seemed go back into the line for an issue.
-	mayGiveWay, gaveWay bool
+	// mayReturnPlace lets the visit give back its place in the daily cap, if the full reading shows that an answer
+	// is worth less here than the glance suggested. Another repository may then deserve the place more.
+	mayReturnPlace, returnedPlace bool
 }
 
 func (w *Worker) workVisit(ctx context.Context, j *river.Job[job.Visit]) error {
@@ -92,7 +89,7 @@ func (w *Worker) workWrite(ctx context.Context, j *river.Job[job.Write]) error {
 func (w *Worker) visit(
 	ctx context.Context, request job.Visit, attempt int, work func(context.Context, *visit) error,
 ) error {
-	ctx, unlock, err := w.Locks.LockWithin(ctx, fmt.Sprint("repository ", request.RepositoryID), lockPatience)
+	ctx, unlock, err := w.Locks.LockSoon(ctx, fmt.Sprint("repository ", request.RepositoryID))
 	if err != nil {
 		return err
 	}
@@ -160,7 +157,7 @@ func (v *visit) readAndDecide(ctx context.Context) (contentsErr, err error) {
 	}
 	seemedWorth := v.row.Worth
 	v.takeContents(found, v.request, time.Now())
-	if v.gaveWay = v.mayGiveWay && v.row.Worth < seemedWorth && v.github.Issue == 0; v.gaveWay {
+	if v.returnedPlace = v.mayReturnPlace && v.row.Worth < seemedWorth && v.github.Issue == 0; v.returnedPlace {
 		v.row.AdmittedAt = 0
 	}
 	if found.err != nil && v.isLastTry(found.err) {

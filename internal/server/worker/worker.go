@@ -21,6 +21,7 @@ import (
 	"github.com/branchwise/branchwise/internal/github/failure"
 	"github.com/branchwise/branchwise/internal/github/ghapp"
 	"github.com/branchwise/branchwise/internal/github/pacing"
+	"github.com/branchwise/branchwise/internal/server/access"
 	"github.com/branchwise/branchwise/internal/server/guard"
 	"github.com/branchwise/branchwise/internal/server/job"
 	"github.com/branchwise/branchwise/internal/server/queue"
@@ -37,6 +38,7 @@ type Worker struct {
 	Pacer       *pacing.Pacer
 	App         *ghapp.App
 	Guard       *guard.Guard
+	Access      access.Gate
 	Pack        *detect.Pack
 	Rollout     rollout.Policy
 	PublicURL   string
@@ -111,7 +113,7 @@ func (w *Worker) Accept(ctx context.Context, work webhook.Work) error {
 	if work.Repository != nil {
 		return w.Queue.Add(ctx, job.Visit(*work.Repository))
 	}
-	ctx = context.WithoutCancel(ctx) // never the withdrawal without its job
+	ctx = context.WithoutCancel(ctx) // Access must not be withdrawn without the listing that can restore it.
 	var err error
 	event := work.Installation
 	switch {
@@ -129,11 +131,6 @@ func (w *Worker) Accept(ctx context.Context, work webhook.Work) error {
 	return w.Queue.Add(ctx, listing)
 }
 
-// retryAfter is the error of a job that has not failed but must wait for something of its own.
-type retryAfter time.Duration
-
-func (r retryAfter) Error() string { return "waiting for " + time.Duration(r).String() }
-
 // register tells waiting, which costs a job no attempt, from failing.
 func register[T river.JobArgs](w *Worker, workers *river.Workers, work func(context.Context, *river.Job[T]) error) {
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, j *river.Job[T]) error {
@@ -141,7 +138,7 @@ func register[T river.JobArgs](w *Worker, workers *river.Workers, work func(cont
 		if err == nil {
 			return nil
 		}
-		if pause, ok := errors.AsType[retryAfter](err); ok {
+		if pause, ok := errors.AsType[queue.RetryAfter](err); ok {
 			return river.JobSnooze(time.Duration(pause))
 		}
 		log := w.Log.With("job", j.Kind).With(job.Subject(j.Args)...)

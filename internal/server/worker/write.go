@@ -12,6 +12,7 @@ import (
 	"github.com/branchwise/branchwise/internal/comment"
 	"github.com/branchwise/branchwise/internal/github/failure"
 	"github.com/branchwise/branchwise/internal/github/pacing"
+	"github.com/branchwise/branchwise/internal/server/queue"
 )
 
 // write makes GitHub match the stored state, and needs nothing but that state.
@@ -57,8 +58,8 @@ func (v *visit) createIssue(ctx context.Context) error {
 	return v.save(ctx)
 }
 
-// updateIssue writes nothing when the issue matches. A tick that it overwrites is not lost:
-// that tick's own delivery carries it.
+// updateIssue writes nothing when the issue matches. It may overwrite a new tick, but the tick's own
+// delivery still brings that to the dialogue.
 func (v *visit) updateIssue(ctx context.Context) error {
 	if v.github.Issue == 0 || !v.takesIssues() || !v.dialogue.Started() {
 		return nil
@@ -120,11 +121,11 @@ func (v *visit) react(ctx context.Context) error {
 	return nil
 }
 
-// createOnce sends what GitHub would duplicate if it came twice. The attempt is stored in since
-// first. While its outcome is unknown, nothing is sent until GitHub's lists could show it.
+// createOnce creates an issue or a comment, which GitHub would duplicate if the request came twice. It stores the
+// time of the attempt in since first. If no reply comes, the job waits until GitHub's lists would show the result.
 func (v *visit) createOnce(ctx context.Context, since *time.Time, create func() error) error {
 	if !since.IsZero() {
-		return retryAfter(max(time.Until(since.Add(v.Timing.ListLag)), 0))
+		return queue.RetryAfter(max(time.Until(since.Add(v.Timing.ListLag)), 0))
 	}
 	*since = time.Now()
 	if err := v.save(ctx); err != nil {
