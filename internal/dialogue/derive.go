@@ -19,7 +19,7 @@ var dependents = map[string][]string{
 	vcsconfig.BackportMethodKey:  {vcsconfig.BackportLabelKey},
 	vcsconfig.TicketPatternKey:   {vcsconfig.TicketInKey},
 	vcsconfig.CommitStyleKey:     {vcsconfig.CommitTypesKey},
-	vcsconfig.ChangelogKey:       {vcsconfig.ChangelogPathKey},
+	vcsconfig.ChangelogKey:       {vcsconfig.ChangelogPathKey, vcsconfig.ChangelogNameKey},
 }
 
 // misfit is a correction that an answer has no place for. It is kept for an answer that has.

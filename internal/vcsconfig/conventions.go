@@ -24,8 +24,11 @@ type Conventions struct {
 	CommitStyle      string   `json:"commit_style,omitempty" yaml:"commit_style,omitempty"`
 	CommitTypes      []string `json:"commit_types,omitempty" yaml:"commit_types,omitempty"`
 	SignOff          bool     `json:"sign_off,omitempty" yaml:"sign_off,omitempty"`
+	TitleFormat      string   `json:"title_format,omitempty" yaml:"title_format,omitempty"`
+	RequiredLabels   []string `json:"required_labels,omitempty" yaml:"required_labels,omitempty"`
 	Changelog        string   `json:"changelog,omitempty" yaml:"changelog,omitempty"`
 	ChangelogPath    string   `json:"changelog_path,omitempty" yaml:"changelog_path,omitempty"`
+	ChangelogName    string   `json:"changelog_name,omitempty" yaml:"changelog_name,omitempty"`
 	ReleaseNames     []string `json:"release_names,omitempty" yaml:"release_names,omitempty"`
 	TagPattern       string   `json:"tag_pattern,omitempty" yaml:"tag_pattern,omitempty"`
 	Guard            string   `json:"guard,omitempty" yaml:"guard,omitempty"`
@@ -52,8 +55,11 @@ const (
 	CommitStyleKey      = "commit_style"
 	CommitTypesKey      = "commit_types"
 	SignOffKey          = "sign_off"
+	TitleFormatKey      = "title_format"
+	RequiredLabelsKey   = "required_labels"
 	ChangelogKey        = "changelog"
 	ChangelogPathKey    = "changelog_path"
+	ChangelogNameKey    = "changelog_name"
 	ReleaseNamesKey     = "release_names"
 	TagPatternKey       = "tag_pattern"
 	GuardKey            = "guard"
@@ -79,6 +85,7 @@ type Convention struct {
 	Topic      Topic
 
 	aliases []string                           // other keys that people type, as workflow.Letters gives them
+	spaced  bool                               // a value of its list may hold spaces
 	choice  choice                             // its values, where they are fixed
 	parse   func(typed string) (string, error) // checks one value, where they are not
 	field   func(*Conventions) any             // a *string, *[]string or *bool
@@ -214,6 +221,18 @@ var AllConventions = []Convention{
 		parse:   yesOrNo.read, say: saySignOff, field: func(c *Conventions) any { return &c.SignOff },
 	},
 	{
+		Key: TitleFormatKey, Label: "Title format", Example: "{scope}: {summary}", Topic: CommitsTopic,
+		Meaning: "The shape of a pull request's title, made of `{type}`, `{scope}`, `{ticket}` and `{summary}`.",
+		aliases: []string{"title", "titles", "prtitle"},
+		parse:   titleFormat, say: sayTitleFormat, field: func(c *Conventions) any { return &c.TitleFormat },
+	},
+	{
+		Key: RequiredLabelsKey, Label: "Required labels", Example: "bug, enhancement", Topic: CommitsTopic,
+		Meaning: "The labels of which a pull request needs one. A final `*` stands for any ending.",
+		aliases: []string{"labels", "requiredlabel"}, spaced: true,
+		parse: shortText, say: sayRequiredLabels, field: func(c *Conventions) any { return &c.RequiredLabels },
+	},
+	{
 		Key: ChangelogKey, Label: "Changelog", Example: ChangelogFragment, Topic: ChangelogTopic,
 		Meaning: "What a user-visible change must add: a changeset, a file of its own, or a line in the changelog.",
 		choice:  changelogKinds, say: sayChangelog, field: func(c *Conventions) any { return &c.Changelog },
@@ -222,6 +241,12 @@ var AllConventions = []Convention{
 		Key: ChangelogPathKey, Label: "Changelog path", Example: "changes/", Topic: ChangelogTopic,
 		Meaning: "The folder or file that it goes in.",
 		parse:   projectPath, field: func(c *Conventions) any { return &c.ChangelogPath },
+	},
+	{
+		Key: ChangelogNameKey, Label: "Changelog name", Example: "{number}.{type}.md", Topic: ChangelogTopic,
+		Meaning: "The name of a new file in that folder, made of `{number}`, `{ticket}`, `{type}` and `{summary}`.",
+		aliases: []string{"fragmentname"},
+		parse:   changelogName, say: sayChangelogName, field: func(c *Conventions) any { return &c.ChangelogName },
 	},
 	{
 		Key: ReleaseNamesKey, Label: "Release names", Example: "release/*, sprint-*", Topic: MaintainersTopic,

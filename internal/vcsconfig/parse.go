@@ -213,7 +213,7 @@ func (c *Conventions) readValue(key string, node *yaml.Node) error {
 		return err
 	}
 	if convention.IsList() && node.Kind == yaml.ScalarNode {
-		values = splitList(values[0])
+		values = convention.split(values[0])
 	}
 	for i := range values {
 		if strings.ContainsAny(values[i], "“‘") && node.Style == 0 { // A word processor's quotes.

@@ -231,13 +231,31 @@ func saySignOff(c Config) string {
 	return "Sign off every commit: `git commit --signoff`."
 }
 
+func sayTitleFormat(c Config) string {
+	if c.Conventions.TitleFormat == "" {
+		return ""
+	}
+	return "Pull request titles have the form " + Shape(c.Conventions.TitleFormat).told() + "."
+}
+
+func sayRequiredLabels(c Config) string {
+	return withAll("A pull request needs the label %s.", c.Conventions.RequiredLabels, "or")
+}
+
+func sayChangelogName(c Config) string {
+	if c.Conventions.ChangelogName == "" || c.Conventions.Changelog == ChangelogEdit {
+		return ""
+	}
+	return "A new changelog file is named " + Shape(c.Conventions.ChangelogName).told() + "."
+}
+
 func sayChangelog(c Config) string {
 	const start = "For a change that users will notice, add "
 	switch path := c.Conventions.ChangelogPath; c.Conventions.Changelog {
 	case Changeset:
 		return start + "a changeset" + with(" in %s", path) + "."
 	case ChangelogFragment:
-		return start + "a changelog fragment" + with(" in %s", path) + ": a new file, named like the others."
+		return start + "a changelog fragment" + with(" in %s", path) + "."
 	case ChangelogEdit:
 		return start + "an entry to " + cmp.Or(phrase.Code(path), "the changelog") + "."
 	}

@@ -34,7 +34,7 @@ func ParseSetting(key, typedValue string) (Entry, error) {
 		typed = []string{value}
 	case slices.Contains([]string{"none", "clear", "unset", "-", `""`}, strings.ToLower(value)):
 	case convention.IsList():
-		typed = splitList(value)
+		typed = convention.split(value)
 	default:
 		typed = []string{unquote(value)}
 	}
@@ -79,6 +79,17 @@ func ConventionNamed(typed string) (Convention, bool) {
 		return Convention{}, false
 	}
 	return AllConventions[i], true
+}
+
+// split reads a list that was typed on one line.
+func (f Convention) split(typed string) (items []string) {
+	if !f.spaced {
+		return splitList(typed)
+	}
+	for item := range strings.SplitSeq(strings.Trim(unquote(typed), "[]"), ",") {
+		items = append(items, unquote(strings.TrimSpace(item)))
+	}
+	return distinct(items)
 }
 
 // splitList reads "a, b", "a and b", "[a, b]" and "a -> b".
