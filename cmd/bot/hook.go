@@ -3,87 +3,21 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 
-	"github.com/branchwise/branchwise/internal/agents/checkout"
 	"github.com/branchwise/branchwise/internal/agents/hook"
+	"github.com/branchwise/branchwise/internal/agents/hookinstall"
 )
 
 type hookCommand struct {
-	Install    installHooks   `cmd:"" help:"Set up Git's pre-push hook and Claude Code's PreToolUse hook."`
+	Install    installHooks   `cmd:"" help:"Set up Git's pre-push hook, and a hook in each agent in use."`
+	Status     hookStatus     `cmd:"" help:"Say what Git and each agent will read and run here."`
 	Uninstall  uninstallHooks `cmd:"" help:"Remove them again."`
 	PrePush    prePushHook    `cmd:"" help:"What the pre-push hook runs."`
 	PreCommit  preCommitHook  `cmd:"" help:"What the pre-commit framework runs before a push."`
 	ClaudeCode claudeCodeHook `cmd:"" help:"What Claude Code runs before a shell command."`
-}
-
-type hookChoice struct {
-	Path string `arg:"" optional:"" default:"." type:"existingdir" help:"A folder of the repository."`
-	Only string `enum:"pre-push,claude-code," default:"" placeholder:"HOOK" help:"Just pre-push, or just claude-code."`
-}
-
-// apply runs the chosen steps, and reports each file that one names. One failing does not hold up the other.
-func (c hookChoice) apply(
-	report string, prePush func(*checkout.Checkout) (string, error), claudeCode func(root string) (string, error),
-) (*checkout.Checkout, error) {
-	project, err := checkout.Open(c.Path)
-	if err != nil {
-		return nil, err
-	} else if !project.HasGit() {
-		return nil, errors.New("this folder is not in a Git repository")
-	}
-	files := 0
-	say := func(file string, stepErr error) {
-		if err = errors.Join(err, stepErr); stepErr == nil && file != "" {
-			fmt.Printf(report+"\n", file)
-			files++
-		}
-	}
-	if c.Only != "claude-code" {
-		say(prePush(project))
-	}
-	if c.Only != "pre-push" && project.Worktree() != "" {
-		say(claudeCode(project.Worktree()))
-	}
-	if files == 0 && err == nil {
-		fmt.Println("There was nothing to do.")
-	}
-	return project, err
-}
-
-type installHooks struct {
-	hookChoice
-	configFlags
-}
-
-func (c *installHooks) Run(ctx context.Context) error {
-	program, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	prePush := func(project *checkout.Checkout) (string, error) { return hook.InstallPrePush(project, program) }
-	project, err := c.apply("Set up %s.", prePush, hook.InstallClaudeCode)
-	if err != nil {
-		return err
-	}
-	if _, err := exec.LookPath("bot"); err != nil {
-		fmt.Println("Put bot on your PATH: a hook that cannot find it checks nothing.")
-	}
-	if _, err := project.Config(ctx, c.server()); err != nil {
-		fmt.Printf("Nothing is checked yet: %v.\n", err)
-	}
-	return nil
-}
-
-type uninstallHooks struct{ hookChoice }
-
-func (c *uninstallHooks) Run() error {
-	_, err := c.apply("Removed Branchwise from %s.", hook.UninstallPrePush, hook.UninstallClaudeCode)
-	return err
 }
 
 type prePushHook struct {
@@ -111,7 +45,7 @@ func (c *preCommitHook) Run(ctx context.Context) error {
 
 func exitIfRefused(refused bool, err error) error {
 	if refused {
-		os.Exit(hook.RefusalStatus)
+		os.Exit(hookinstall.RefusalStatus)
 	}
 	return letThrough(err)
 }

@@ -92,65 +92,6 @@ func TestThePrePushHookStopsNothingByFailing(t *testing.T) {
 	w.shell("git push origin HEAD:refs/heads/b")
 }
 
-func TestInstallingKeepsAnEarlierHook(t *testing.T) {
-	const record = `cut -d" " -f3 >seen; echo "$1" >>seen`
-	for name, before := range map[string]string{
-		"shell":     `H=.git/hooks/pre-push; printf '#!/bin/sh -e\n%s\n' "$S" >$H`,
-		"hooksPath": `git config core.hooksPath 'my hooks'; H='my hooks/pre-push'; mkdir 'my hooks'; echo "$S" >"$H"`,
-		"link":      `H=.git/hooks/pre-push; printf '#!/bin/sh\n%s\n' "$S" >shared; ln -s ../../shared $H`,
-		"not shell": `H=.git/hooks/pre-push; printf '#!/usr/bin/env other\n%s\n' "$S" >$H`,
-		"husky": `git config core.hooksPath .husky/_; mkdir -p .husky/_; touch .husky/_/h; H=.husky/_/pre-push
-			printf '#!/bin/sh\nsh -e .husky/pre-push "$@"\n' >$H; echo "$S" >.husky/pre-push`,
-	} {
-		t.Run(name, func(t *testing.T) {
-			w := newHookedWorkspace(t, workspaceConfig)
-			w.putOnPath("other", `exec sh "$@"`)
-			w.shell(soundBranch + "\nS='" + record + "'\n" + before + "\nchmod +x \"$H\"")
-			const hooks = `find . -name 'pre-push*' ! -name '*.sample' -print -exec cat {} \;`
-			original := w.shell(hooks)
-			w.bot(0, "hook", "install")
-			once := w.shell(hooks)
-			w.bot(0, "hook", "install")
-			assert.Equal(t, once, w.shell(hooks))
-			assert.Equal(t, "refs/heads/feature/a\norigin", w.shell("git push -q origin HEAD && cat seen"))
-			w.shell("! git push -f origin HEAD:main")
-			w.bot(0, "hook", "uninstall")
-			assert.Equal(t, original, w.shell(hooks))
-		})
-	}
-}
-
-func TestInstallingLeavesAHookThatGoesByItsName(t *testing.T) {
-	w := newHookedWorkspace(t, workspaceConfig)
-	w.shell(`cd .git/hooks && printf '#!/bin/sh\nbasename "$0"\n' >all && chmod +x all && ln -s all pre-push`)
-	assert.Contains(t, w.bot(1, "hook", "install"), "was left as it is")
-	assert.Equal(t, "pre-push", w.shell(".git/hooks/pre-push"))
-}
-
-func TestInstallingBeforeHuskyHasRun(t *testing.T) {
-	w := newHookedWorkspace(t, workspaceConfig)
-	w.shell("git config core.hooksPath .husky/_ && mkdir .husky && echo 'npm test' >.husky/pre-push")
-	w.bot(0, "hook", "install")
-	assert.Regexp(t, `(?s)bot hook pre-push.*npm test$`, w.shell("cat .husky/pre-push"))
-}
-
-func TestInstallingKeepsClaudeCodesSettings(t *testing.T) {
-	w := newHookedWorkspace(t, workspaceConfig)
-	const settings = "{\n\t\"z\": \"a && b\",\n\t\"a\": 1.0\n}"
-	w.shell("mkdir .claude && echo '" + settings + "' >.claude/settings.json && bot hook install && bot hook install")
-	assert.JSONEq(t, `{"z": "a && b", "a": 1, "hooks": {"PreToolUse": [
-		{"matcher": "Bash", "hooks": [{"type": "command", "command": "bot hook claude-code || true"}]}]}}`,
-		w.shell("cat .claude/settings.json"))
-	assert.Equal(t, settings, w.shell("bot hook uninstall >/dev/null && cat .claude/settings.json"))
-
-	w.shell(`printf '\357\273\277{"hooks": {"PreToolUse": null}}\r\n' >.claude/settings.json && bot hook install`)
-	assert.Contains(t, w.shell("cat .claude/settings.json"), `"PreToolUse": [`+"\r\n")
-
-	w.shell(`echo '{"a": 1,}' >.claude/settings.json`)
-	assert.Contains(t, w.bot(1, "hook", "install"), ".claude/settings.json was left as it is")
-	assert.Equal(t, `{"a": 1,}`, w.shell("cat .claude/settings.json"))
-}
-
 func TestClaudeCodesHook(t *testing.T) {
 	w := newWorkspace(t, workspaceConfig)
 	w.shell(soundBranch + " && git branch develop origin/develop && git remote set-head origin main")

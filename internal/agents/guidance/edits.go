@@ -2,32 +2,17 @@ package guidance
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/branchwise/branchwise/internal/agents/codingagent"
 	"github.com/branchwise/branchwise/internal/phrase"
-	"github.com/branchwise/branchwise/internal/projectfile"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 // AgentsFile is where the block goes.
 const AgentsFile = "AGENTS.md"
-
-// Codex reads this in place of AgentsFile, and follows no imports.
-const overrideFile = "AGENTS.override.md"
-
-// importers are the agents that read a file of their own, which can import AgentsFile.
-var importers = []struct {
-	files    []string // the first that exists gets the import
-	folder   string   // of the agent's settings, which shows that the project uses it
-	settings string   // a file that may name AgentsFile itself
-}{
-	{files: []string{"CLAUDE.md", ".claude/CLAUDE.md"}, folder: ".claude"},
-	{files: []string{"GEMINI.md"}, folder: ".gemini", settings: ".gemini/settings.json"},
-}
 
 // Update is what it takes for agents to see the block.
 type Update struct {
@@ -73,7 +58,7 @@ func (u *updater) prepare() error {
 		return err
 	}
 	for _, file := range others {
-		toHome := strings.Repeat("../", strings.Count(file.name, "/")) + home.name
+		toHome := file.pathTo(home)
 		switch hasMarkers := len(markers(file.content)) > 0; {
 		case homeHasBlock && imports(file.content, toHome) && !hasMarkers:
 			u.seen[file.path] = true
@@ -89,47 +74,41 @@ func (u *updater) prepare() error {
 			return err
 		}
 	}
-	override, err := u.project.find(overrideFile)
-	if err == nil && len(bytes.TrimSpace(override.content)) > 0 { // Codex passes over an empty one.
-		_, err = u.put(override, block, codexLimit)
+	for _, agent := range codingagent.All {
+		if agent.Imports {
+			continue
+		}
+		guide, err := u.project.guideOf(agent)
+		if err == nil && guide.name != "" {
+			_, err = u.put(guide, block, codexLimit)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
-// importingFiles finds the file of each importer that the project uses. It may not exist yet.
+// importingFiles finds the guide of each agent that the project uses, and that needs one. It may not exist yet.
 func (u *updater) importingFiles() (files []agentFile, err error) {
 	top, err := u.project.List("")
 	if err != nil {
 		return nil, err
 	}
-	for _, agent := range importers {
-		var found []agentFile
-		inUse := slices.Contains(top, agent.folder)
-		for _, name := range agent.files {
-			file, err := u.project.find(name)
-			if errors.Is(err, projectfile.ErrOutside) { // People link these to their own dotfiles.
-				file, err = agentFile{name: file.name, path: file.name, exists: true, brokenLink: true}, nil
-			}
-			if err != nil {
-				return nil, err
-			}
-			found = append(found, file)
+	for _, agent := range codingagent.All {
+		if !agent.Imports {
+			continue
 		}
-		if i := slices.IndexFunc(found, func(f agentFile) bool { return f.exists || f.path != f.name }); i >= 0 {
-			files = append(files, found[i])
-		} else if inUse && !u.namesAgentsFile(agent.settings) {
-			files = append(files, found[0])
+		guide, err := u.project.guideOf(agent)
+		if err != nil {
+			return nil, err
+		}
+		inUse := slices.ContainsFunc(agent.Signs, func(sign string) bool { return slices.Contains(top, sign) })
+		if guide.isThere() || inUse && guide.name != "" {
+			files = append(files, guide)
 		}
 	}
 	return files, nil
-}
-
-func (u *updater) namesAgentsFile(settings string) bool {
-	if settings == "" {
-		return false
-	}
-	file, _ := u.project.find(settings) // If it cannot be read, an import does no harm.
-	return bytes.Contains(file.content, []byte(`"`+AgentsFile+`"`))
 }
 
 // hasOwnText reports whether a file holds more than our block, or an import of it.

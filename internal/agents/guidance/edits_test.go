@@ -118,6 +118,9 @@ func TestApply(t *testing.T) {
 				agents: block, claude: pointer(agents), "GEMINI.md": pointer(agents),
 			},
 		},
+		"a personal guide hides AGENTS.md from Claude Code": {
+			files{"CLAUDE.local.md": "Mine"}, files{"CLAUDE.local.md": "Mine", agents: block, claude: pointer(agents)},
+		},
 		"Gemini set to read AGENTS.md": {
 			files{".gemini/settings.json": `{"context": {"fileName": "AGENTS.md"}}`},
 			files{".gemini/settings.json": `{"context": {"fileName": "AGENTS.md"}}`, agents: block},

@@ -1,6 +1,8 @@
 package guidance
 
 import (
+	"bytes"
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -10,7 +12,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/branchwise/branchwise/internal/agents/codingagent"
 	"github.com/branchwise/branchwise/internal/projectfile"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 // Project reads a project's files, on disk or on GitHub. Paths have slashes, and start at its top.
@@ -65,6 +69,50 @@ type agentFile struct {
 	exists  bool
 	// brokenLink marks a link that was checked out as a file, and that leads to no file of the project.
 	brokenLink bool
+}
+
+// isThere is true even of a link that leads to no file yet.
+func (f agentFile) isThere() bool { return f.exists || f.path != f.name }
+
+// pathTo is how the file imports one at the project's top.
+func (f agentFile) pathTo(other agentFile) string {
+	return strings.Repeat("../", strings.Count(f.name, "/")) + other.name
+}
+
+// guideOf finds the file that an agent reads in place of AgentsFile. It may not exist yet.
+// It has no name if the agent reads AgentsFile itself.
+func (p Project) guideOf(agent codingagent.Agent) (agentFile, error) {
+	for _, name := range agent.Guides {
+		file, err := p.find(name)
+		if errors.Is(err, projectfile.ErrOutside) { // People link these to their own dotfiles.
+			return agentFile{name: file.name, path: file.name, exists: true, brokenLink: true}, nil
+		}
+		// An agent that needs no guide passes over an empty one.
+		if err != nil || agent.Imports && file.isThere() || len(bytes.TrimSpace(file.content)) > 0 {
+			return file, err
+		}
+	}
+	if !agent.Imports || agent.NamesGuide && p.namesAgentsFile(agent.Settings) {
+		return agentFile{}, nil
+	}
+	return agentFile{name: agent.Guides[0], path: agent.Guides[0]}, nil
+}
+
+func (p Project) namesAgentsFile(settings string) bool {
+	file, _ := p.find(settings) // If it cannot be read, an import does no harm.
+	return bytes.Contains(file.content, []byte(`"`+AgentsFile+`"`))
+}
+
+// BlockFor names the file that an agent reads, and says whether that gives it the block for this config.
+func (p Project) BlockFor(agent codingagent.Agent, c vcsconfig.Config) (name string, hasBlock bool, err error) {
+	home, err := p.find(AgentsFile)
+	guide, guideErr := p.guideOf(agent)
+	if guide.name == "" {
+		guide = home
+	}
+	block := Block(c)
+	isImported := agent.Imports && imports(guide.content, guide.pathTo(home)) && holdsBlock(home.content, block)
+	return guide.name, isImported || holdsBlock(guide.content, block), errors.Join(err, guideErr)
 }
 
 // find takes a file, at most one folder down, in any letter case:
