@@ -18,6 +18,7 @@ const module = "github.com/branchwise/branchwise/"
 var layers = [][]string{
 	{"api", "flowchart", "gitnames", "phrase", "projectfile", "workflow"},
 	{"snapshot", "vcsconfig"},
+	{"copies"},
 	{"db", "detect", "handover"},
 	{"github"},
 	{"ghhistory", "githistory"},
@@ -68,7 +69,7 @@ func TestImportsRunOneWay(t *testing.T) {
 }
 
 func TestThePureCoreReachesNoNetworkDatabaseOrFile(t *testing.T) {
-	pure := []string{"attention", "comment", "detect", "dialogue", "gitnames", "snapshot"}
+	pure := []string{"attention", "comment", "copies", "detect", "dialogue", "gitnames", "snapshot"}
 	for path, imported := range imports(t) {
 		if slices.Contains(pure, topFolder(path)) {
 			for _, impure := range []string{"database/sql", "net/http", "os", "os/exec", module + "db"} {
