@@ -19,7 +19,8 @@ inputs:
 runs:
   using: composite
   steps:
-    - name: Get bot
+    - name: Download bot, if this is a release
+      id: download
       shell: bash
       env:
         BRANCHWISE_VERSION: ${{ github.action_ref }}
@@ -27,9 +28,20 @@ runs:
       run: |
         if [[ $BRANCHWISE_VERSION =~ ^v[0-9]+\.[0-9]+\.[0-9]+$ && $RUNNER_OS != Windows ]]; then
           sh "$GITHUB_ACTION_PATH/scripts/install" >/dev/null
-        else
-          CGO_ENABLED=0 GOTOOLCHAIN=auto go build -C "$GITHUB_ACTION_PATH" -o "$BRANCHWISE_BIN/" ./cmd/bot
+          echo done=true >>"$GITHUB_OUTPUT"
+        elif ! command -v go >/dev/null; then
+          echo needs-go=true >>"$GITHUB_OUTPUT"
         fi
+    # macOS runners have no Go. A job that has one keeps it.
+    - if: steps.download.outputs.needs-go
+      uses: actions/setup-go@v7
+      with:
+        go-version: stable
+        cache: false
+    - name: Build bot
+      if: ${{ !steps.download.outputs.done }}
+      shell: bash
+      run: CGO_ENABLED=0 GOTOOLCHAIN=auto go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/branchwise/" ./cmd/bot
     - name: Fetch the history
       shell: bash
       working-directory: ${{ inputs.path }}

@@ -2,6 +2,8 @@ module github.com/branchwise/branchwise
 
 go 1.26.0
 
+toolchain go1.26.8
+
 require (
 	charm.land/huh/v2 v2.0.3
 	charm.land/lipgloss/v2 v2.1.1

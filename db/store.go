@@ -13,6 +13,8 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -75,6 +77,11 @@ func connect(databaseURL string) (*Store, error) {
 }
 
 func connectSQLite(path string) (*Store, error) {
+	withoutC := debug.BuildSetting{Key: "CGO_ENABLED", Value: "0"}
+	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, withoutC) {
+		return nil, errors.New("this command needs SQLite, which this build of bot lacks: " +
+			"use the Linux build, as in WSL or Docker, or build bot with Go and a C compiler")
+	}
 	if err := createPrivate(path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}

@@ -20,6 +20,8 @@ jobs:
         with:
           go-version-file: go.mod
           cache: false
+      # This also fails once the toolchain in go.mod lacks a security fix that bot needs.
+      - run: go run golang.org/x/vuln/cmd/govulncheck@v1.11.0 ./cmd/bot
       - run: sudo apt-get update && sudo apt-get install --yes gcc-aarch64-linux-gnu
       - uses: goreleaser/goreleaser-action@v6
         with:
