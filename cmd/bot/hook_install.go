@@ -7,7 +7,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/branchwise/branchwise/internal/agents/checkout"
 	"github.com/branchwise/branchwise/internal/agents/codingagent"
 	"github.com/branchwise/branchwise/internal/agents/guidance"
 	"github.com/branchwise/branchwise/internal/agents/hookinstall"
@@ -17,14 +16,22 @@ import (
 type hookChoice struct {
 	Path string   `arg:"" optional:"" default:"." type:"existingdir" help:"A folder of the repository."`
 	Only []string `enum:"pre-push,claude-code,codex,gemini,copilot" placeholder:"HOOK" help:"Just these, of ${enum}."`
+
+	clone *hookinstall.Clone
+}
+
+// AfterApply runs once the arguments are parsed.
+func (c *hookChoice) AfterApply() (err error) {
+	c.clone, err = hookinstall.Open(c.Path)
+	return err
 }
 
 func (c hookChoice) wants(name string) bool { return len(c.Only) == 0 || slices.Contains(c.Only, name) }
 
 // agents are those named with --only, or else those in use.
-func (c hookChoice) agents(clone *hookinstall.Clone) []codingagent.Agent {
+func (c hookChoice) agents() []codingagent.Agent {
 	return slices.DeleteFunc(slices.Clone(codingagent.All), func(agent codingagent.Agent) bool {
-		return clone.Root() == "" || !c.wants(agent.Name) || len(c.Only) == 0 && !clone.Uses(agent)
+		return c.clone.Worktree() == "" || !c.wants(agent.Name) || len(c.Only) == 0 && !c.clone.Uses(agent)
 	})
 }
 
@@ -35,15 +42,14 @@ type hookChange struct {
 
 // apply runs the chosen steps, and reports each file that one names. One failing does not hold up the others.
 func (c hookChange) apply(
-	clone *hookinstall.Clone, report string,
-	prePush func() ([]string, error), inAgent func(codingagent.Agent) ([]string, error),
+	report string, prePush func() ([]string, error), inAgent func(codingagent.Agent) ([]string, error),
 ) (err error) {
-	clone.MayEditGlobal = c.Global
+	c.clone.MayEditGlobal = c.Global
 	var files []string
 	if c.wants("pre-push") {
 		files, err = prePush()
 	}
-	for _, agent := range c.agents(clone) {
+	for _, agent := range c.agents() {
 		more, agentErr := inAgent(agent)
 		files, err = append(files, more...), errors.Join(err, agentErr)
 	}
@@ -67,34 +73,29 @@ func (c *installHooks) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	clone, err := hookinstall.Open(c.Path)
-	if err != nil {
-		return err
-	}
-	project := clone.Checkout()
-	prePush := func() ([]string, error) { return clone.InstallPrePush(program, c.Strict) }
-	err = c.apply(clone, "Set up %s.", prePush, clone.InstallAgent)
-	config, configErr := project.Config(ctx, c.server())
-	agents := c.agents(clone)
+	prePush := func() ([]string, error) { return c.clone.InstallPrePush(program, c.Strict) }
+	err = c.apply("Set up %s.", prePush, c.clone.InstallAgent)
+	config, configErr := c.clone.Config(ctx, c.server())
+	agents := c.agents()
 	if configErr == nil && len(agents) > 0 {
-		err = errors.Join(err, shareBlock(project, config))
+		err = errors.Join(err, c.shareBlock(config))
 	}
 	if err != nil {
 		return err
 	}
-	for _, advice := range clone.Status(c.wants("pre-push"), agents, config, configErr).Advice {
+	for _, advice := range c.clone.Status(c.wants("pre-push"), agents, config, configErr).Advice {
 		fmt.Println(advice)
 	}
 	return nil
 }
 
 // shareBlock hands the block on to the agents that have just been set up, if AGENTS.md has it.
-func shareBlock(project *checkout.Checkout, config vcsconfig.Config) error {
-	root := project.Worktree()
+func (c *installHooks) shareBlock(config vcsconfig.Config) error {
+	root := c.clone.Worktree()
 	if _, hasBlock, _ := guidance.LocalProject(root).BlockFor(codingagent.Agent{}, config); !hasBlock {
 		return nil
 	}
-	update, err := project.AgentsUpdate(root, config)
+	update, err := c.clone.AgentsUpdate(root, config)
 	if err != nil {
 		return err
 	}
@@ -108,11 +109,7 @@ func shareBlock(project *checkout.Checkout, config vcsconfig.Config) error {
 type uninstallHooks struct{ hookChange }
 
 func (c *uninstallHooks) Run() error {
-	clone, err := hookinstall.Open(c.Path)
-	if err != nil {
-		return err
-	}
-	return c.apply(clone, "Removed Branchwise from %s.", clone.UninstallPrePush, clone.UninstallAgent)
+	return c.apply("Removed Branchwise from %s.", c.clone.UninstallPrePush, c.clone.UninstallAgent)
 }
 
 type hookStatus struct {
@@ -121,12 +118,8 @@ type hookStatus struct {
 }
 
 func (c *hookStatus) Run(ctx context.Context) error {
-	clone, err := hookinstall.Open(c.Path)
-	if err != nil {
-		return err
-	}
-	config, configErr := clone.Checkout().Config(ctx, c.server())
-	status := clone.Status(c.wants("pre-push"), c.agents(clone), config, configErr)
+	config, configErr := c.clone.Config(ctx, c.server())
+	status := c.clone.Status(c.wants("pre-push"), c.agents(), config, configErr)
 	for _, line := range slices.Concat(status.Facts, status.Advice) {
 		fmt.Println(line)
 	}

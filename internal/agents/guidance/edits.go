@@ -42,7 +42,7 @@ func (u *updater) prepare() error {
 	if err != nil {
 		return err
 	}
-	others, err := u.importingFiles()
+	others, overrides, err := u.guides()
 	if err != nil {
 		return err
 	}
@@ -74,41 +74,32 @@ func (u *updater) prepare() error {
 			return err
 		}
 	}
-	for _, agent := range codingagent.All {
-		if agent.Imports {
-			continue
-		}
-		guide, err := u.project.guideOf(agent)
-		if err == nil && guide.name != "" {
-			_, err = u.put(guide, block, codexLimit)
-		}
-		if err != nil {
+	for _, file := range overrides {
+		if _, err := u.put(file, block, codexLimit); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// importingFiles finds the guide of each agent that the project uses, and that needs one. It may not exist yet.
-func (u *updater) importingFiles() (files []agentFile, err error) {
+// guides finds what the project's agents read in place of AgentsFile. A file that can import it may not exist yet.
+func (u *updater) guides() (importing, overriding []agentFile, err error) {
 	top, err := u.project.List("")
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, agent := range codingagent.All {
-		if !agent.Imports {
-			continue
-		}
-		guide, err := u.project.guideOf(agent)
-		if err != nil {
-			return nil, err
-		}
 		inUse := slices.ContainsFunc(agent.Signs, func(sign string) bool { return slices.Contains(top, sign) })
-		if guide.isThere() || inUse && guide.name != "" {
-			files = append(files, guide)
+		switch guide, err := u.project.guideOf(agent); {
+		case err != nil:
+			return nil, nil, err
+		case agent.Imports && (guide.isThere() || inUse && guide.name != ""):
+			importing = append(importing, guide)
+		case guide.isThere():
+			overriding = append(overriding, guide)
 		}
 	}
-	return files, nil
+	return importing, overriding, nil
 }
 
 // hasOwnText reports whether a file holds more than our block, or an import of it.

@@ -95,13 +95,16 @@ func (c *Clone) prePushHook() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	first, config := filepath.Join(folder, "pre-push"), filepath.Join(c.Root(), ".pre-commit-config.yaml")
+	first, config := filepath.Join(folder, "pre-push"), filepath.Join(c.Worktree(), ".pre-commit-config.yaml")
 	candidates := []string{scriptIn(folder), first}
 	switch i := slices.IndexFunc(candidates, hasLines); {
 	case managedByHusky(folder) && !exists(first):
 		return nil, errors.New("no hook runs until Husky has made its files here: run `npm install`")
 	case i >= 0 && !isRun(candidates[i]):
 		return nil, fmt.Errorf("%s is not executable: run `chmod +x` on it", candidates[i])
+	case i >= 0 && fileHas(candidates[i], "call_lefthook"):
+		return nil, errors.New("the next `lefthook install` will erase the hook: have a script of Lefthook's run " +
+			"`bot hook pre-push` with Git's arguments and input")
 	case i >= 0:
 		return candidates[i : i+1], nil
 	case madeByPreCommit(first) && fileHas(config, "id: branchwise"):
@@ -122,7 +125,7 @@ func (c *Clone) hooksFolder() (folder string, global bool, err error) {
 }
 
 func globalError(folder string) error {
-	return fmt.Errorf("core.hooksPath sends all your repositories to %s: to change the hook there, add --global", folder)
+	return fmt.Errorf("core.hooksPath sends all your repositories to %s: add --global to change that hook", folder)
 }
 
 // ownFolder holds the hooks of this clone alone.
@@ -130,10 +133,10 @@ func (c *Clone) ownFolder() string { return filepath.Join(c.dir.Common, "hooks")
 
 // huskyScript is the pre-push script of a project that has Husky at its top, active or not.
 func (c *Clone) huskyScript() string {
-	if c.Root() == "" || !exists(filepath.Join(c.Root(), ".husky")) {
+	if c.Worktree() == "" || !exists(filepath.Join(c.Worktree(), ".husky")) {
 		return ""
 	}
-	return filepath.Join(c.Root(), ".husky", "pre-push")
+	return filepath.Join(c.Worktree(), ".husky", "pre-push")
 }
 
 // scriptIn is the script that runs when Git looks in folder, and that no hook manager will overwrite.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -52,21 +51,22 @@ func (c *Clone) agentHook(agent codingagent.Agent) (files []string, current bool
 
 // editSettings visits each of an agent's settings files, and gives those for which visit returns true.
 func (c *Clone) editSettings(agent codingagent.Agent, visit func(*settings) (bool, error)) (files []string, _ error) {
-	for _, name := range slices.DeleteFunc([]string{agent.Settings, agent.OwnSettings}, isEmpty) {
-		s := &settings{root: c.Root(), name: name, agent: agent}
+	for _, name := range []string{agent.Settings, agent.OwnSettings} {
+		if name == "" {
+			continue
+		}
+		s := &settings{root: c.Worktree(), name: name, agent: agent}
 		if err := s.read(); err != nil {
 			return files, err
 		}
 		if concerned, err := visit(s); err != nil {
 			return files, err
 		} else if concerned {
-			files = append(files, filepath.Join(c.Root(), name))
+			files = append(files, filepath.Join(c.Worktree(), name))
 		}
 	}
 	return files, nil
 }
-
-func isEmpty(text string) bool { return text == "" }
 
 // settings is one JSON file of an agent's.
 type settings struct {

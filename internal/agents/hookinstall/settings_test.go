@@ -72,7 +72,7 @@ func TestInstallingBringsAnOlderHookUpToDate(t *testing.T) {
 	for before, commands := range map[string]string{
 		"\ufeff" + `{"hooks": {"PreToolUse": null}}`:                        `["bot hook claude-code; exit 0"]`,
 		group(`{"command": "bot hook claude-code || true"}`):                `["bot hook claude-code; exit 0"]`,
-		group(`{"command": "bot hook claude-code --server x || true"}`):     `["bot hook claude-code --server x; exit 0"]`,
+		group(`{"command": "bot hook claude-code --flag || true"}`):         `["bot hook claude-code --flag; exit 0"]`,
 		group(`{"command": "bot hook claude-code || true"},{"command":""}`): `["","bot hook claude-code; exit 0"]`,
 	} {
 		r.writeSettings(before)

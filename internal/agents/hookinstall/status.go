@@ -36,7 +36,7 @@ func (c *Clone) Status(prePush bool, agents []codingagent.Agent, config vcsconfi
 		if configErr != nil {
 			continue
 		}
-		switch guide, hasBlock, err := guidance.LocalProject(c.Root()).BlockFor(agent, config); {
+		switch guide, hasBlock, err := guidance.LocalProject(c.Worktree()).BlockFor(agent, config); {
 		case err != nil:
 			s.advise("%s may not get the block: %v.", agent.Title, err)
 		case hasBlock:
