@@ -23,6 +23,9 @@ jobs:
       - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
+      - uses: mamba-org/setup-micromamba@v2
+      # The tests of the real agents run in a network namespace, which Ubuntu lets only root make by default.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   image:
