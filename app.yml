@@ -20,4 +20,5 @@ default_permissions:
   contents: read
   pull_requests: read
   checks: write
+  statuses: write # never used, but a ruleset can require a check only from an App that has it
   metadata: read

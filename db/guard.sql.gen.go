@@ -10,20 +10,22 @@ import (
 )
 
 const acceptPullRequest = `-- name: AcceptPullRequest :exec
-UPDATE pull_requests SET accepted_base = $1, accepted_by = $2 WHERE repository_id = $3 AND number = $4
+UPDATE pull_requests SET accepted_base = $1, accepted_by = $2, accepted_faults = $3 WHERE repository_id = $4 AND number = $5
 `
 
 type AcceptPullRequestParams struct {
-	AcceptedBase string
-	AcceptedBy   string
-	RepositoryID int64
-	Number       int64
+	AcceptedBase   string
+	AcceptedBy     string
+	AcceptedFaults string
+	RepositoryID   int64
+	Number         int64
 }
 
 func (q *Queries) AcceptPullRequest(ctx context.Context, arg AcceptPullRequestParams) error {
 	_, err := q.db.ExecContext(ctx, acceptPullRequest,
 		arg.AcceptedBase,
 		arg.AcceptedBy,
+		arg.AcceptedFaults,
 		arg.RepositoryID,
 		arg.Number,
 	)
@@ -41,6 +43,56 @@ func (q *Queries) CountOverridden(ctx context.Context, repositoryID int64, overr
 	return count, err
 }
 
+const dueListings = `-- name: DueListings :many
+SELECT pull_requests.repository_id, pull_requests.number, pull_requests.due_at, pull_requests.requests, pull_requests.failures, pull_requests.outsider, pull_requests.move_asked, pull_requests.accepted_base, pull_requests.accepted_by, pull_requests.head_sha, pull_requests.verdict, pull_requests.shown, pull_requests.checked, pull_requests.caught, pull_requests.moved, pull_requests.overridden, pull_requests.overridden_at, pull_requests.expected_sha, pull_requests.pushed_at, pull_requests.accepted_faults FROM pull_requests JOIN repositories ON repositories.id = repository_id
+WHERE installation_id = $1 AND number = 0 AND failures = 0 AND due_at > 0 AND due_at <= $2
+ORDER BY due_at LIMIT $3
+`
+
+func (q *Queries) DueListings(ctx context.Context, installationID int64, dueAt Time, limit int32) ([]PullRequest, error) {
+	rows, err := q.db.QueryContext(ctx, dueListings, installationID, dueAt, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []PullRequest
+	for rows.Next() {
+		var i PullRequest
+		if err := rows.Scan(
+			&i.RepositoryID,
+			&i.Number,
+			&i.DueAt,
+			&i.Requests,
+			&i.Failures,
+			&i.Outsider,
+			&i.MoveAsked,
+			&i.AcceptedBase,
+			&i.AcceptedBy,
+			&i.HeadSha,
+			&i.Verdict,
+			&i.Shown,
+			&i.Checked,
+			&i.Caught,
+			&i.Moved,
+			&i.Overridden,
+			&i.OverriddenAt,
+			&i.ExpectedSha,
+			&i.PushedAt,
+			&i.AcceptedFaults,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const forgetShown = `-- name: ForgetShown :exec
 UPDATE pull_requests SET shown = '' WHERE repository_id = $1 AND number = $2
 `
@@ -56,7 +108,7 @@ SELECT repository_id,
     count(*) FILTER (WHERE caught) AS caught,
     count(*) FILTER (WHERE moved) AS moved,
     count(*) FILTER (WHERE accepted_by <> '') AS accepted
-FROM pull_requests GROUP BY repository_id
+FROM pull_requests WHERE number > 0 GROUP BY repository_id
 `
 
 type GuardCountsRow struct {
@@ -97,13 +149,13 @@ func (q *Queries) GuardCounts(ctx context.Context) ([]GuardCountsRow, error) {
 }
 
 const nextCheck = `-- name: NextCheck :one
-SELECT pull_requests.repository_id, pull_requests.number, pull_requests.due_at, pull_requests.requests, pull_requests.failures, pull_requests.outsider, pull_requests.move_asked, pull_requests.accepted_base, pull_requests.accepted_by, pull_requests.head_sha, pull_requests.verdict, pull_requests.shown, pull_requests.checked, pull_requests.caught, pull_requests.moved, pull_requests.overridden, pull_requests.overridden_at FROM pull_requests JOIN repositories ON repositories.id = repository_id
+SELECT pull_requests.repository_id, pull_requests.number, pull_requests.due_at, pull_requests.requests, pull_requests.failures, pull_requests.outsider, pull_requests.move_asked, pull_requests.accepted_base, pull_requests.accepted_by, pull_requests.head_sha, pull_requests.verdict, pull_requests.shown, pull_requests.checked, pull_requests.caught, pull_requests.moved, pull_requests.overridden, pull_requests.overridden_at, pull_requests.expected_sha, pull_requests.pushed_at, pull_requests.accepted_faults FROM pull_requests JOIN repositories ON repositories.id = repository_id
 WHERE installation_id = $1 AND due_at > 0
-ORDER BY CASE WHEN due_at > $2 THEN 2 WHEN outsider <> '' THEN 1 ELSE 0 END, due_at, number
+ORDER BY CASE WHEN due_at > $2 THEN 2 WHEN outsider <> '' OR number = 0 THEN 1 ELSE 0 END, due_at, number
 LIMIT 1
 `
 
-// Of those that are due, the team's come before outsiders'. Failing any, it is the next to fall due.
+// Of those that are due, the team's come before outsiders' and before listings. Failing any, it is the next to fall due.
 func (q *Queries) NextCheck(ctx context.Context, installationID int64, dueAt Time) (PullRequest, error) {
 	row := q.db.QueryRowContext(ctx, nextCheck, installationID, dueAt)
 	var i PullRequest
@@ -125,12 +177,53 @@ func (q *Queries) NextCheck(ctx context.Context, installationID int64, dueAt Tim
 		&i.Moved,
 		&i.Overridden,
 		&i.OverriddenAt,
+		&i.ExpectedSha,
+		&i.PushedAt,
+		&i.AcceptedFaults,
 	)
 	return i, err
 }
 
+const noteAnswer = `-- name: NoteAnswer :exec
+UPDATE repositories SET first_answer_at = CASE WHEN first_answer_at = 0 THEN $1 ELSE first_answer_at END, guard_lapsed = $2
+WHERE id = $3
+`
+
+func (q *Queries) NoteAnswer(ctx context.Context, firstAnswerAt Time, guardLapsed bool, iD int64) error {
+	_, err := q.db.ExecContext(ctx, noteAnswer, firstAnswerAt, guardLapsed, iD)
+	return err
+}
+
+const openPullNumbers = `-- name: OpenPullNumbers :many
+SELECT number FROM pull_requests WHERE repository_id = $1 AND head_sha <> '' AND due_at = 0
+`
+
+// Those that were open at their last check, and have none coming.
+func (q *Queries) OpenPullNumbers(ctx context.Context, repositoryID int64) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, openPullNumbers, repositoryID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var number int64
+		if err := rows.Scan(&number); err != nil {
+			return nil, err
+		}
+		items = append(items, number)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const pullRequest = `-- name: PullRequest :one
-SELECT repository_id, number, due_at, requests, failures, outsider, move_asked, accepted_base, accepted_by, head_sha, verdict, shown, checked, caught, moved, overridden, overridden_at FROM pull_requests WHERE repository_id = $1 AND number = $2
+SELECT repository_id, number, due_at, requests, failures, outsider, move_asked, accepted_base, accepted_by, head_sha, verdict, shown, checked, caught, moved, overridden, overridden_at, expected_sha, pushed_at, accepted_faults FROM pull_requests WHERE repository_id = $1 AND number = $2
 `
 
 func (q *Queries) PullRequest(ctx context.Context, repositoryID int64, number int64) (PullRequest, error) {
@@ -154,12 +247,15 @@ func (q *Queries) PullRequest(ctx context.Context, repositoryID int64, number in
 		&i.Moved,
 		&i.Overridden,
 		&i.OverriddenAt,
+		&i.ExpectedSha,
+		&i.PushedAt,
+		&i.AcceptedFaults,
 	)
 	return i, err
 }
 
 const pullRequestsAt = `-- name: PullRequestsAt :many
-SELECT repository_id, number, due_at, requests, failures, outsider, move_asked, accepted_base, accepted_by, head_sha, verdict, shown, checked, caught, moved, overridden, overridden_at FROM pull_requests WHERE repository_id = $1 AND head_sha = $2 ORDER BY number
+SELECT repository_id, number, due_at, requests, failures, outsider, move_asked, accepted_base, accepted_by, head_sha, verdict, shown, checked, caught, moved, overridden, overridden_at, expected_sha, pushed_at, accepted_faults FROM pull_requests WHERE repository_id = $1 AND head_sha = $2 ORDER BY number
 `
 
 func (q *Queries) PullRequestsAt(ctx context.Context, repositoryID int64, headSha string) ([]PullRequest, error) {
@@ -189,6 +285,9 @@ func (q *Queries) PullRequestsAt(ctx context.Context, repositoryID int64, headSh
 			&i.Moved,
 			&i.Overridden,
 			&i.OverriddenAt,
+			&i.ExpectedSha,
+			&i.PushedAt,
+			&i.AcceptedFaults,
 		); err != nil {
 			return nil, err
 		}
@@ -203,32 +302,37 @@ func (q *Queries) PullRequestsAt(ctx context.Context, repositoryID int64, headSh
 	return items, nil
 }
 
-const recheckCommit = `-- name: RecheckCommit :exec
+const recheckCommit = `-- name: RecheckCommit :execrows
 UPDATE pull_requests SET due_at = $1, requests = requests + 1, shown = '' WHERE repository_id = $2 AND head_sha = $3
 `
 
-func (q *Queries) RecheckCommit(ctx context.Context, dueAt Time, repositoryID int64, headSha string) error {
-	_, err := q.db.ExecContext(ctx, recheckCommit, dueAt, repositoryID, headSha)
-	return err
-}
-
-const recheckRepository = `-- name: RecheckRepository :execrows
-UPDATE pull_requests SET due_at = $1, requests = requests + 1, outsider = CASE WHEN caught THEN '' ELSE outsider END
-WHERE repository_id = $2 AND (head_sha <> '' OR due_at > 0)
-`
-
-// A failure that may be stale does not wait for its author's ration.
-func (q *Queries) RecheckRepository(ctx context.Context, dueAt Time, repositoryID int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, recheckRepository, dueAt, repositoryID)
+func (q *Queries) RecheckCommit(ctx context.Context, dueAt Time, repositoryID int64, headSha string) (int64, error) {
+	result, err := q.db.ExecContext(ctx, recheckCommit, dueAt, repositoryID, headSha)
 	if err != nil {
 		return 0, err
 	}
 	return result.RowsAffected()
 }
 
+const recheckRepository = `-- name: RecheckRepository :exec
+UPDATE pull_requests SET due_at = $1, requests = requests + 1, outsider = CASE WHEN caught THEN '' ELSE outsider END
+WHERE repository_id = $2 AND (head_sha <> '' OR due_at > 0)
+`
+
+// A failure that may be stale does not wait for its author's ration.
+func (q *Queries) RecheckRepository(ctx context.Context, dueAt Time, repositoryID int64) error {
+	_, err := q.db.ExecContext(ctx, recheckRepository, dueAt, repositoryID)
+	return err
+}
+
 const requestCheck = `-- name: RequestCheck :exec
-INSERT INTO pull_requests (repository_id, number, due_at, outsider, requests) VALUES ($1, $2, $3, $4, 1)
+INSERT INTO pull_requests (repository_id, number, due_at, outsider, expected_sha, pushed_at, requests)
+VALUES ($1, $2, $3, $4, $5, $6, 1)
 ON CONFLICT (repository_id, number) DO UPDATE SET requests = pull_requests.requests + 1, outsider = excluded.outsider,
+    expected_sha = CASE WHEN excluded.expected_sha <> '' AND excluded.pushed_at >= pull_requests.pushed_at
+        THEN excluded.expected_sha ELSE pull_requests.expected_sha END,
+    pushed_at = CASE WHEN excluded.pushed_at > pull_requests.pushed_at
+        THEN excluded.pushed_at ELSE pull_requests.pushed_at END,
     due_at = CASE WHEN pull_requests.due_at BETWEEN 1 AND excluded.due_at
         THEN pull_requests.due_at ELSE excluded.due_at END
 `
@@ -238,16 +342,32 @@ type RequestCheckParams struct {
 	Number       int64
 	DueAt        Time
 	Outsider     string
+	ExpectedSha  string
+	PushedAt     Time
 }
 
 // One that is waiting keeps its place in line, and one that was put off comes forward.
+// A delivery that comes late does not replace the head of a later push.
 func (q *Queries) RequestCheck(ctx context.Context, arg RequestCheckParams) error {
 	_, err := q.db.ExecContext(ctx, requestCheck,
 		arg.RepositoryID,
 		arg.Number,
 		arg.DueAt,
 		arg.Outsider,
+		arg.ExpectedSha,
+		arg.PushedAt,
 	)
+	return err
+}
+
+const requestListing = `-- name: RequestListing :exec
+INSERT INTO pull_requests (repository_id, number, due_at, requests)
+SELECT id, 0, $1, 1 FROM repositories WHERE id = $2 AND first_answer_at > 0
+ON CONFLICT (repository_id, number) DO UPDATE SET requests = pull_requests.requests + 1, due_at = excluded.due_at
+`
+
+func (q *Queries) RequestListing(ctx context.Context, dueAt Time, iD int64) error {
+	_, err := q.db.ExecContext(ctx, requestListing, dueAt, iD)
 	return err
 }
 
@@ -280,12 +400,14 @@ func (q *Queries) SaveVerdict(ctx context.Context, arg SaveVerdictParams) error 
 }
 
 const scheduleCheck = `-- name: ScheduleCheck :exec
-UPDATE pull_requests SET due_at = $1, failures = $2 WHERE repository_id = $3 AND number = $4 AND requests = $5
+UPDATE pull_requests SET due_at = $1, failures = $2, expected_sha = $3
+WHERE repository_id = $4 AND number = $5 AND requests = $6
 `
 
 type ScheduleCheckParams struct {
 	DueAt        Time
 	Failures     int64
+	ExpectedSha  string
 	RepositoryID int64
 	Number       int64
 	Requests     int64
@@ -296,10 +418,20 @@ func (q *Queries) ScheduleCheck(ctx context.Context, arg ScheduleCheckParams) er
 	_, err := q.db.ExecContext(ctx, scheduleCheck,
 		arg.DueAt,
 		arg.Failures,
+		arg.ExpectedSha,
 		arg.RepositoryID,
 		arg.Number,
 		arg.Requests,
 	)
+	return err
+}
+
+const setFirstGuardedNumber = `-- name: SetFirstGuardedNumber :exec
+UPDATE repositories SET first_guarded_number = $1 WHERE id = $2
+`
+
+func (q *Queries) SetFirstGuardedNumber(ctx context.Context, firstGuardedNumber int64, iD int64) error {
+	_, err := q.db.ExecContext(ctx, setFirstGuardedNumber, firstGuardedNumber, iD)
 	return err
 }
 

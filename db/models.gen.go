@@ -64,23 +64,26 @@ type Pause struct {
 }
 
 type PullRequest struct {
-	RepositoryID int64
-	Number       int64
-	DueAt        Time
-	Requests     int64
-	Failures     int64
-	Outsider     string
-	MoveAsked    string
-	AcceptedBase string
-	AcceptedBy   string
-	HeadSha      string
-	Verdict      string
-	Shown        string
-	Checked      bool
-	Caught       bool
-	Moved        bool
-	Overridden   string
-	OverriddenAt Time
+	RepositoryID   int64
+	Number         int64
+	DueAt          Time
+	Requests       int64
+	Failures       int64
+	Outsider       string
+	MoveAsked      string
+	AcceptedBase   string
+	AcceptedBy     string
+	HeadSha        string
+	Verdict        string
+	Shown          string
+	Checked        bool
+	Caught         bool
+	Moved          bool
+	Overridden     string
+	OverriddenAt   Time
+	ExpectedSha    string
+	PushedAt       Time
+	AcceptedFaults string
 }
 
 type Repository struct {
@@ -109,6 +112,9 @@ type Repository struct {
 	Attention          string
 	Worth              int64
 	GlancedAt          Time
+	FirstAnswerAt      Time
+	FirstGuardedNumber int64
+	GuardLapsed        bool
 }
 
 type Write struct {

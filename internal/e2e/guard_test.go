@@ -284,7 +284,7 @@ func TestAChangedAnswerOrGuardOffLeavesNoStaleFailure(t *testing.T) {
 	i.requireCheck("failure", toMain)
 	i.say("/workflow set guard off")
 	assert.Empty(t, i.requireCheck("neutral", toMain).Buttons())
-	i.requireCheck("success", toDevelop)
+	i.requireCheck("neutral", toDevelop)
 	i.ClearLog()
 	assert.Zero(t, i.pull("dev-1", "feature/c", "main", "main").Check())
 	assert.Empty(t, i.Requests())

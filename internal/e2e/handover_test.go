@@ -37,13 +37,16 @@ func (i installed) commitFiles(branch string, files map[string]string) {
 	i.Advance(time.Minute)
 }
 
+func (i installed) linkTo(pull *sandbox.Issue) string {
+	return fmt.Sprintf("Merge [this pull request](<%s/acme/widgets/pull/%d>)", i.Host().Web, pull.Number)
+}
+
 // requireOpenPulls checks which branches have an open pull request, and that the issue links to just those.
 func (i installed) requireOpenPulls(bases ...string) map[string]*sandbox.Issue {
 	i.t.Helper()
 	open := map[string]*sandbox.Issue{}
 	for _, pull := range i.repo.PullRequests() {
-		offered := fmt.Sprintf("Merge [this pull request](<%s/acme/widgets/pull/%d>)", i.Host().Web, pull.Number)
-		require.Equal(i.t, pull.IsOpen(), strings.Contains(i.handOver(), offered), i.handOver())
+		require.Equal(i.t, pull.IsOpen(), strings.Contains(i.handOver(), i.linkTo(pull)), i.handOver())
 		if pull.IsOpen() {
 			open[pull.View().Base] = pull
 		}

@@ -21,6 +21,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/riverqueue/river"
 	"github.com/stretchr/testify/require"
 
 	"github.com/branchwise/branchwise/db"
@@ -32,6 +33,7 @@ import (
 	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
 	"github.com/branchwise/branchwise/internal/sandbox/sample"
 	"github.com/branchwise/branchwise/internal/server"
+	"github.com/branchwise/branchwise/internal/server/job"
 	"github.com/branchwise/branchwise/internal/server/queue"
 	"github.com/branchwise/branchwise/internal/server/worker"
 	"github.com/branchwise/branchwise/internal/snapshot"
@@ -167,6 +169,16 @@ func (w *world) stop() {
 func (w *world) restart() {
 	w.stop()
 	w.start()
+	w.settle()
+}
+
+// anHourPasses runs the hourly look, with no restart.
+func (w *world) anHourPasses() {
+	w.settle()
+	client, err := river.NewClient(w.store.QueueDriver(), &river.Config{})
+	require.NoError(w.t, err)
+	_, err = client.Insert(w.t.Context(), job.Reconcile{}, nil)
+	require.NoError(w.t, err)
 	w.settle()
 }
 

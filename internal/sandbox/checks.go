@@ -108,3 +108,23 @@ func (g *GitHub) createCheckRun(c *call) *reply {
 	c.repo.emit("check_run", "completed", g.author(c), object{"check_run": run.json()})
 	return created(run.json())
 }
+
+func (g *GitHub) setSuitePreferences(c *call) *reply {
+	var input struct {
+		Checks []struct {
+			AppID   int64 `json:"app_id"`
+			Setting bool  `json:"setting"`
+		} `json:"auto_trigger_checks"`
+	}
+	if refusal := c.decode(&input); refusal != nil {
+		return refusal
+	} else if g.faults.quirks[SuitesNeedAdmin] {
+		return notAccessible()
+	}
+	for _, check := range input.Checks {
+		if check.AppID == g.app.ID {
+			c.repo.suitesOff = !check.Setting
+		}
+	}
+	return ok(object{"preferences": input, "repository": c.repo.json()})
+}

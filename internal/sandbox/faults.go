@@ -67,6 +67,7 @@ type faults struct {
 	listLag       time.Duration
 	newTokenDelay time.Duration
 	refusals      graph.Refusals
+	quirks        map[graph.Quirk]bool
 }
 
 type scriptedFault struct {
@@ -114,6 +115,18 @@ func (g *GitHub) LagIssueLists(d time.Duration) { g.locked(func() { g.faults.lis
 
 // RefuseNewTokens makes installation tokens minted from now on answer 401 for their first d.
 func (g *GitHub) RefuseNewTokens(d time.Duration) { g.locked(func() { g.faults.newTokenDelay = d }) }
+
+// The quirks of the REST API and of deliveries.
+const (
+	SuiteOnEachPush  graph.Quirk = "SuiteOnEachPush"  // a push makes a check suite, which stays queued without a run
+	SuitesNeedAdmin  graph.Quirk = "SuitesNeedAdmin"  // the App may not switch those suites off
+	ReactionsRefused graph.Quirk = "ReactionsRefused" // Issues: write does not allow a reaction
+)
+
+// SetQuirk switches a quirk on or off. All start off.
+func (g *GitHub) SetQuirk(quirk graph.Quirk, on bool) {
+	g.locked(func() { g.faults.quirks[quirk] = on })
+}
 
 // RefuseFields makes GraphQL refuse some fields to every token.
 func (g *GitHub) RefuseFields(refusals graph.Refusals) {

@@ -27,7 +27,7 @@ func (g *GitHub) graphQL(c *call) *reply {
 				Private: r.private, Fork: r.fork, Archived: r.archived, HasIssues: !r.issuesOff,
 				CreatedAt: r.createdAt, PushedAt: r.pushedAt, Git: r.git, Rules: r.rules, IssueEdits: r.issueEdits,
 				ContentsHidden: !c.token.may(r, "contents", "read"),
-				URL:            r.webURL(), LivePulls: r.livePulls,
+				URL:            r.webURL(), LivePulls: r.livePulls, Quirks: maps.Clone(g.faults.quirks),
 			}
 		})
 	})

@@ -38,6 +38,8 @@ type pull struct {
 	head, base  string
 	fork        bool   // head is a branch of the author's fork
 	sha         string // the head's last known commit
+	formerSHA   string // the one before its last push
+	inStack     bool
 	formerBases []string
 	mergedAt    time.Time
 }

@@ -77,11 +77,21 @@ func (r *Repo) json() object {
 		"private": r.private, "visibility": map[bool]string{true: "private", false: "public"}[r.private],
 		"fork": r.fork, "archived": r.archived, "disabled": false, "is_template": false, "has_issues": !r.issuesOff,
 		"default_branch": r.git.DefaultBranch(), "size": map[bool]int{true: 0, false: 1024}[r.git.Empty()],
-		"description": nil,
-		"url":         r.apiURL(), "html_url": r.webURL(),
+		"description": nil, "open_issues_count": r.openIssues(),
+		"url": r.apiURL(), "html_url": r.webURL(),
 		"created_at": timeOrNull(r.createdAt), "updated_at": timeOrNull(r.createdAt),
 		"pushed_at": timeOrNull(r.pushedAt),
 	}
+}
+
+// openIssues counts pull requests too.
+func (r *Repo) openIssues() (count int) {
+	for _, i := range r.issues {
+		if i.isHere() && i.isOpen() {
+			count++
+		}
+	}
+	return count
 }
 
 // association misleads as GitHub's does: a maintainer whose membership is private is a CONTRIBUTOR,

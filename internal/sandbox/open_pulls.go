@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -32,6 +33,9 @@ func (i *Issue) PushToFork(login, sha string) {
 // SetBase moves a pull request to another base.
 func (i *Issue) SetBase(login, base string) { i.as(login, func(by *account) { i.setBase(by, base) }) }
 
+// AddToStack makes a pull request part of a native stack, whose bases cannot be changed.
+func (i *Issue) AddToStack() { i.repo.gh.locked(func() { i.pull.inStack = true }) }
+
 func (i *Issue) setBase(by *account, base string) {
 	if from := i.pull.base; from != base {
 		sha, _ := i.repo.git.Branch(from)
@@ -43,7 +47,7 @@ func (i *Issue) setBase(by *account, base string) {
 
 func (i *Issue) followHead(by *account, sha string) {
 	if before := i.pull.sha; before != sha && i.isOpen() {
-		i.pull.sha = sha
+		i.pull.sha, i.pull.formerSHA = sha, before
 		i.announce("synchronize", by, object{"before": before, "after": sha})
 	}
 }
@@ -80,9 +84,14 @@ func (r *Repo) livePulls() []graph.LivePull {
 			} else if !i.isOpen() {
 				state = "CLOSED"
 			}
+			head := i.headSHA()
+			if r.gh.faults.quirks[graph.StaleHeads] {
+				head = cmp.Or(i.pull.formerSHA, head)
+			}
 			return graph.LivePull{
 				Number: i.Number, Title: i.title, Author: i.author.login, Head: i.pull.head, Base: i.pull.base,
-				State: state, HeadSHA: i.headSHA(), Fork: i.pull.fork, BaseChanges: slices.Clone(i.pull.formerBases),
+				State: state, HeadSHA: head, Fork: i.pull.fork, BaseChanges: slices.Clone(i.pull.formerBases),
+				InStack: i.pull.inStack, CreatedAt: i.createdAt, Association: r.association(i.author),
 				Files: func() []string { return slices.Sorted(maps.Keys(i.Files())) },
 			}
 		})

@@ -33,6 +33,7 @@ type Repo struct {
 	issues     map[int]*Issue // pull requests too, which share the numbers
 	lastNumber int
 	checks     map[string]CheckRun // the newest on each commit
+	suitesOff  bool
 }
 
 // A RepoOption sets how a repository starts out.
@@ -176,6 +177,9 @@ func (r *Repo) moveBranch(branch, sha string, pusher *account) {
 	})
 	if !existed {
 		r.announceBranch("create", branch, pusher)
+	}
+	if r.gh.faults.quirks[SuiteOnEachPush] && !r.suitesOff {
+		r.emit("check_suite", "requested", pusher, object{"check_suite": object{"head_sha": sha, "status": "queued"}})
 	}
 	r.followBranch(pusher, branch, sha)
 }

@@ -187,6 +187,8 @@ func (g *GitHub) createReaction(c *call) *reply {
 	switch {
 	case !slices.Contains(strings.Fields("+1 -1 laugh confused heart hooray rocket eyes"), input.Content):
 		return invalid("Reaction", "content", "content is not included in the list")
+	case g.faults.quirks[ReactionsRefused]:
+		return notAccessible()
 	case target.issue.locked:
 		return failure(http.StatusForbidden, "Issue is locked.")
 	}

@@ -105,6 +105,9 @@ func (g *GitHub) updatePull(c *call, i *Issue) *reply {
 	if _, exists := c.repo.git.Branch(input.Base); !exists {
 		return invalid("PullRequest", "base", "invalid")
 	}
+	if input.Base != i.pull.base && i.pull.inStack {
+		return invalid("PullRequest", "base", "Cannot change the base of a pull request that is part of a stack.")
+	}
 	if input.Base != i.pull.base && !i.pull.fork && c.repo.hasOpenPull(i.pull.head, input.Base) {
 		return invalid("PullRequest", "base", "A pull request already exists for that base and head.")
 	}

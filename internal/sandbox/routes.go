@@ -73,6 +73,7 @@ func (g *GitHub) newRoutes() *http.ServeMux {
 	repoRoute("GET /pulls/{number}", "pull_requests", "read", g.onIssue(g.getPull))
 	repoRoute("PATCH /pulls/{number}", "pull_requests", "write", g.onIssue(g.updatePull))
 	repoRoute("POST /check-runs", "checks", "write", g.createCheckRun)
+	repoRoute("PATCH /check-suites/preferences", "checks", "write", g.setSuitePreferences)
 
 	if g.options.Registration != nil {
 		g.addRegistrationRoutes(mux)

@@ -24,6 +24,7 @@ import (
 	"time"
 
 	"github.com/branchwise/branchwise/internal/github/ghhost"
+	"github.com/branchwise/branchwise/internal/sandbox/graph"
 )
 
 // Options configure a stand-in. The zero value behaves like github.com on a good day.
@@ -79,6 +80,7 @@ func Start(options Options) *GitHub {
 		reposByID:   map[int64]*Repo{},
 		comments:    map[int64]*comment{},
 		tokens:      map[string]*token{},
+		faults:      faults{quirks: map[graph.Quirk]bool{}},
 	}
 	g.closing, g.close = context.WithCancel(context.Background())
 	g.outbox.changed = sync.NewCond(&g.mu)

@@ -43,10 +43,12 @@ type payload struct {
 	PullRequest struct {
 		Head struct {
 			Ref  string     `json:"ref"`
+			SHA  string     `json:"sha"`
 			Repo identified `json:"repo"`
 		} `json:"head"`
-		User        user   `json:"user"`
-		Association string `json:"author_association"`
+		UpdatedAt   time.Time `json:"updated_at"`
+		User        user      `json:"user"`
+		Association string    `json:"author_association"`
 	} `json:"pull_request"`
 	Number          int64        `json:"number"`
 	CheckRun        checkPayload `json:"check_run"`
@@ -104,16 +106,17 @@ var usefulActions = map[string][]string{
 	"issue_comment": {"created"},
 	"pull_request":  {"opened", "synchronize", "edited", "closed", "reopened"},
 	"check_run":     {"rerequested", "requested_action"},
-	"check_suite":   {"rerequested"},
+	"check_suite":   {"requested", "rerequested"},
 	"merge_group":   {"checks_requested"},
 	"create":        {""},
 	"delete":        {""},
 	"push":          {""},
 }
 
-// IsWorthRedelivering leaves out pushes, and new and deleted branches: few need work, and the hourly look finds those.
+// IsWorthRedelivering leaves out pushes, their check suites, and new and deleted branches. Few of those need work,
+// and the hourly look or the next push finds it.
 func IsWorthRedelivering(name, action string) bool {
-	return slices.Contains(usefulActions[name], action) && action != ""
+	return slices.Contains(usefulActions[name], action) && action != "" && action != "requested"
 }
 
 func (e *payload) work(name, delivery string) Work {
@@ -130,7 +133,7 @@ func (e *payload) work(name, delivery string) Work {
 		return Work{Pull: e.checkEvent(name, delivery)}
 	case name == "pull_request":
 		work := Work{Pull: e.pullEvent(delivery)}
-		if e.closesOrReopensOurPull() {
+		if e.changesOurPull() {
 			work.Repository, event.FilesChanged = event, true
 		}
 		return work
@@ -145,11 +148,11 @@ func (e *payload) work(name, delivery string) Work {
 	return e.installationWork(name, delivery)
 }
 
-// closesOrReopensOurPull leaves out what we did ourselves.
-func (e *payload) closesOrReopensOurPull() bool {
+// changesOurPull reports that the App's own pull request was moved, or that someone else closed or reopened it.
+func (e *payload) changesOurPull() bool {
 	pull := e.PullRequest
-	return (e.Action == "closed" || e.Action == "reopened") && pull.User.isBot() && e.Sender != pull.User &&
-		strings.Contains(pull.Head.Ref, handover.BranchStem)
+	changed := e.Changes.Base != nil || (e.Action == "closed" || e.Action == "reopened") && e.Sender != pull.User
+	return changed && pull.User.isBot() && strings.Contains(pull.Head.Ref, handover.BranchStem)
 }
 
 // mayChangeTheAnswer picks out the few pushes, new branches and deleted ones that could concern an answer.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 const (
@@ -20,6 +21,11 @@ type PullEvent struct {
 	RepositoryID int64  `json:"repository_id"`
 	Number       int64  `json:"number,omitempty"`
 	Commit       string `json:"commit,omitempty"`
+
+	// Head is the pull request's commit as of the event, and PushedAt is set if the event is the push that brought it.
+	Head     string    `json:"-"`
+	PushedAt time.Time `json:"-"`
+	NewSuite bool      `json:"-"` // GitHub has made a check suite that the App did not ask for.
 
 	// Outsider is the author of a fork's pull request to a public repository, unless GitHub counts them among the team.
 	Outsider   string `json:"outsider,omitempty"`
@@ -45,14 +51,21 @@ func (e *payload) pullEvent(delivery string) *PullEvent {
 	}
 	pull := e.PullRequest
 	event := &PullEvent{Delivery: delivery, RepositoryID: e.Repository.ID, Number: e.Number}
-	event.Closed = e.Action == "closed"
-	inTeam := e.Repository.Private || slices.Contains([]string{"OWNER", "MEMBER", "COLLABORATOR"}, pull.Association)
+	event.Closed, event.Head = e.Action == "closed", pull.Head.SHA
+	if e.Action == "synchronize" {
+		event.PushedAt = pull.UpdatedAt
+	}
 	// Only the team can edit someone else's pull request.
 	byTeam := e.Action == "edited" && e.Sender != pull.User && !e.Sender.isBot()
-	if pull.Head.Repo.ID != e.Repository.ID && !inTeam && !byTeam {
+	if IsOutsider(pull.Head.Repo.ID != e.Repository.ID, e.Repository.Private, pull.Association) && !byTeam {
 		event.Outsider = pull.User.Login
 	}
 	return event
+}
+
+// IsOutsider reports whether a pull request's author could be anyone at all.
+func IsOutsider(fromFork, private bool, association string) bool {
+	return fromFork && !private && !slices.Contains([]string{"OWNER", "MEMBER", "COLLABORATOR"}, association)
 }
 
 func (e *payload) checkEvent(name, delivery string) *PullEvent {
@@ -61,7 +74,8 @@ func (e *payload) checkEvent(name, delivery string) *PullEvent {
 	case name == "merge_group":
 		event.MergeGroup, event.Commit = true, e.MergeGroup.HeadSHA
 	case name == "check_suite":
-		event.Rerun, event.Commit = true, e.CheckSuite.HeadSHA
+		event.Rerun, event.NewSuite = e.Action == "rerequested", e.Action == "requested"
+		event.Commit = e.CheckSuite.HeadSHA
 	case run.Name != CheckName:
 		return nil
 	case run.ExternalID == MergeGroupID:

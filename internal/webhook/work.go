@@ -40,7 +40,7 @@ type RepositoryEvent struct {
 	Edit    *Edit     `json:"edit,omitempty"`
 	Comment *Comment  `json:"comment,omitempty"`
 
-	// FilesChanged is set for a push of the config or the block, and when our pull request closes or reopens.
+	// FilesChanged is set for a push of the config or the block, and when our pull request closes, reopens or moves.
 	FilesChanged bool `json:"files_changed,omitempty"`
 	// Overridden comes from the guard, not from a delivery.
 	Overridden *dialogue.Override `json:"overridden,omitempty"`

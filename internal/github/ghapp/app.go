@@ -61,6 +61,9 @@ func New(credentials Credentials, host ghhost.Host, guards ...Guard) (*App, erro
 	return app, err
 }
 
+// ID is the App's id.
+func (a *App) ID() int64 { return a.id }
+
 // Client calls GitHub as the App itself.
 func (a *App) Client() *github.Client { return a.client }
 

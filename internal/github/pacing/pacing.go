@@ -68,7 +68,7 @@ func (g *guard) RoundTrip(request *http.Request) (*http.Response, error) {
 	err := cmp.Or(g.keepReserve(request), g.checkPause(ctx))
 	switch {
 	case err != nil:
-	case ghapp.IsWrite(request) && strings.HasSuffix(request.URL.Path, "/check-runs"):
+	case ghapp.IsWrite(request) && isAboutChecks(request.URL.Path):
 		err = cmp.Or(g.awaitGapForCheck(ctx), g.checkPause(ctx))
 	case ghapp.IsWrite(request):
 		err = cmp.Or(g.awaitTurnToWrite(ctx), g.checkPause(ctx)) // a pause may have begun meanwhile
@@ -92,6 +92,10 @@ func (g *guard) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	return response, nil
+}
+
+func isAboutChecks(path string) bool {
+	return strings.HasSuffix(path, "/check-runs") || strings.HasSuffix(path, "/check-suites/preferences")
 }
 
 // IsWait reports whether an error is a Wait.

@@ -108,7 +108,8 @@ func (e *examination) permissions(context.Context) Finding {
 	granted, needed := levels(e.app.Permissions), setup.DefaultManifest().Permissions
 	var missing, unused []string
 	for _, p := range setup.Permissions() {
-		if !covers(granted[p.Name], p.Level) && p.Name != "checks" { // An App from before the guard still works.
+		isForGuard := p.Name == "checks" || p.Name == "statuses" // An App without them still works.
+		if !covers(granted[p.Name], p.Level) && !isForGuard {
 			missing = append(missing, p.Title+": "+p.Level)
 		}
 	}
@@ -131,6 +132,9 @@ func (e *examination) permissions(context.Context) Finding {
 			"the App has one", "Grant both or neither at "+page)
 	case len(unused) > 0:
 		return warning("the App has no use for "+strings.Join(unused, ", "), "Take that away at "+page)
+	case granted["statuses"] != "write":
+		return warning("the App lacks Commit statuses: write, so a ruleset cannot require its check from this App",
+			"If you want that, grant it at "+page+", then accept the change in each installation.")
 	case writesContents:
 		return passed("all that are needed, and it may open pull requests")
 	}

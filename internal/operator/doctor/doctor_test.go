@@ -82,6 +82,10 @@ func TestEachAilmentIsNamedWithItsFix(t *testing.T) {
 				p.github.Subscribe("issues", "issue_comment", "repository")
 			}, "warn permissions, warn events", "lacks Checks: write, so it checks no pull request",
 		},
+		"unknown to rulesets": {
+			func(p *patient) { p.github.RequestPermissions(sandbox.Permissions{"statuses": ""}) },
+			"warn permissions", "lacks Commit statuses: write",
+		},
 		"deaf to its merge queues": {
 			func(p *patient) { p.github.RequestPermissions(sandbox.Permissions{"merge_queues": "read"}) },
 			"warn events", "not subscribed to merge_group",

@@ -59,6 +59,10 @@ func Permissions() []Permission {
 			Reason: "To fail a pull request that has a wrong base, once you have confirmed the rules.",
 		},
 		{
+			Name: "statuses", Title: "Commit statuses",
+			Reason: "So that a ruleset can require that check from this App. The App sets no status.",
+		},
+		{
 			Name: "metadata", Title: "Metadata",
 			Reason: "To list repositories, and to check that whoever answers has write access.",
 		},

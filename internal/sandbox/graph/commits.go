@@ -48,8 +48,11 @@ func (c *commit) AssociatedPullRequests(ctx context.Context, args Paging) *conne
 		pulls = append(pulls, newPullRequest(c.git, p))
 	}
 	// Of the open ones, only those that end in the commit are known.
-	isHead := func(p LivePull) bool { return p.State == "OPEN" && p.HeadSHA == c.of.ID }
-	for _, live := range repositoryOf(ctx, c.git).livePulls(isHead) {
+	in := repositoryOf(ctx, c.git)
+	isHead := func(p LivePull) bool {
+		return p.State == "OPEN" && p.HeadSHA == c.of.ID && !in.Quirks[NoOpenAssociations]
+	}
+	for _, live := range in.livePulls(isHead) {
 		pulls = append(pulls, newLivePullRequest(c.git, live))
 	}
 	return paginate(args, len(pulls), func(i int) *pullRequest { return pulls[i] })

@@ -22,8 +22,9 @@ type Repository struct {
 	// settings read false, as they may for an App without write access.
 	MergeMethods []string
 	// Rules are those of the active rulesets, by branch.
-	Rules map[string][]Rule
-	URL   string
+	Rules  map[string][]Rule
+	URL    string
+	Quirks map[Quirk]bool
 	// LivePulls gives the pull requests that were opened on the stand-in.
 	LivePulls func() []LivePull
 	// IssueEdits gives the revisions of an issue's body, oldest (the original) first.

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -15,8 +16,9 @@ type LivePull struct {
 	Number                    int
 	Title, Author, Head, Base string
 	State                     string // OPEN, CLOSED or MERGED
-	HeadSHA                   string
-	Fork                      bool
+	HeadSHA, Association      string
+	Fork, InStack             bool
+	CreatedAt                 time.Time
 	BaseChanges               []string // the bases that it had before
 	Files                     func() []string
 }
@@ -37,9 +39,13 @@ func (r *Repository) livePulls(keep func(LivePull) bool) []LivePull {
 func (r *Repository) resolve(ref string) *gitdata.Commit {
 	var number int
 	if _, err := fmt.Sscanf(ref, "refs/pull/%d/head", &number); err != nil {
+		isForkHead := func(p LivePull) bool { return p.Fork && p.HeadSHA == ref }
+		if r.Quirks[ForkCommitsUnknown] && len(r.livePulls(isForkHead)) > 0 {
+			return nil
+		}
 		return r.Git.Resolve(ref)
 	}
-	if pull, found := r.livePull(number); found {
+	if pull, found := r.livePull(number); found && !r.Quirks[LatePullRefs] {
 		return r.Git.Lookup(pull.HeadSHA)
 	}
 	return nil
@@ -75,11 +81,20 @@ func (r *repository) PullRequest(args struct{ Number int32 }) (*pullRequest, err
 func newLivePullRequest(git *gitdata.Repo, live LivePull) *pullRequest {
 	var of gitdata.Pull
 	of.Number, of.Title, of.Author = live.Number, live.Title, live.Author
-	of.Head, of.Base, of.Fork = live.Head, live.Base, live.Fork
+	of.Head, of.Base, of.Fork, of.CreatedAt = live.Head, live.Base, live.Fork, live.CreatedAt
 	p := newPullRequest(git, &of)
 	p.live, p.State, p.HeadRefOid = live, live.State, objectID(live.HeadSHA)
 	p.Merged, p.MergedAt = live.State == "MERGED", nil
 	return p
+}
+
+func (p *pullRequest) AuthorAssociation() string { return cmp.Or(p.live.Association, "NONE") }
+
+func (p *pullRequest) Stack() *struct{ Number int32 } {
+	if !p.live.InStack {
+		return nil
+	}
+	return &struct{ Number int32 }{1}
 }
 
 func (p *pullRequest) BaseRef(ctx context.Context) *ref {
@@ -112,7 +127,7 @@ func (p *pullRequest) TimelineItems(args struct {
 func (c *comparison) HeadTarget() *gitObject { return objectAt(c.git, c.head) }
 
 // Commits are those that only the head has, oldest first.
-func (c *comparison) Commits(args Paging) *connection[commit] {
+func (c *comparison) Commits(ctx context.Context, args Paging) *connection[commit] {
 	nextOfBase, stop := iter.Pull(c.git.Graph().Log(c.base))
 	defer stop()
 	inBase, reached := map[string]bool{}, time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC)
@@ -133,5 +148,8 @@ func (c *comparison) Commits(args Paging) *connection[commit] {
 		}
 	}
 	slices.Reverse(ahead)
+	if repositoryOf(ctx, c.git).Quirks[ComparisonsKeepOld] {
+		ahead = ahead[:min(len(ahead), 250)]
+	}
 	return paginate(args, len(ahead), func(i int) *commit { return newCommit(c.git, ahead[i]) })
 }

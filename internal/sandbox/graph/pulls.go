@@ -12,7 +12,7 @@ import (
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
-// PullRequests knows only merged ones.
+// PullRequests knows the merged ones of the history, or the open ones of the stand-in.
 func (r *repository) PullRequests(ctx context.Context, args struct {
 	Paging
 	BaseRefName *string
@@ -20,6 +20,11 @@ func (r *repository) PullRequests(ctx context.Context, args struct {
 	States      *[]string
 },
 ) (*connection[pullRequest], error) {
+	if args.States != nil && slices.Contains(*args.States, "OPEN") {
+		open := r.of.livePulls(func(p LivePull) bool { return p.State == "OPEN" })
+		node := func(i int) *pullRequest { return newLivePullRequest(r.of.Git, open[i]) }
+		return paginate(args.Paging, len(open), node), forbidden(ctx, "pullRequests")
+	}
 	pulls := slices.DeleteFunc(slices.Clone(r.of.Git.Pulls()), func(p *gitdata.Pull) bool {
 		return p.Inherited || args.States != nil && !slices.Contains(*args.States, "MERGED") ||
 			args.BaseRefName != nil && p.Base != *args.BaseRefName

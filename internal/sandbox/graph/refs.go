@@ -93,8 +93,18 @@ func (r *ref) Compare(args struct{ HeadRef string }) (*comparison, error) {
 	if head == nil {
 		return nil, refuse("NOT_FOUND", "Could not resolve head ref '%s'.", args.HeadRef)
 	}
+	if r.in.Quirks[UnrelatedNotFound] && rootOf(r.in.Git, r.sha) != rootOf(r.in.Git, head.ID) {
+		return nil, refuse("NOT_FOUND", "No common ancestor.")
+	}
 	distance := r.in.Git.Distance(r.sha, head.ID)
 	statuses := [2][2]string{{"IDENTICAL", "BEHIND"}, {"AHEAD", "DIVERGED"}}
 	status := statuses[min(distance.Ahead, 1)][min(distance.Behind, 1)]
 	return &comparison{r.in.Git, r.sha, head.ID, int32(distance.Ahead), int32(distance.Behind), status}, nil
+}
+
+func rootOf(git *gitdata.Repo, tip string) (id string) {
+	for c := range git.Graph().Log(tip) {
+		id = c.ID
+	}
+	return id
 }

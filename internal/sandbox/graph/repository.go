@@ -39,15 +39,16 @@ func (r *repository) PushedAt() *dateTime {
 func (r *repository) Issue(args struct{ Number int32 }) (*issue, error) {
 	if r.of.IssueEdits != nil {
 		if edits, ok := r.of.IssueEdits(int(args.Number)); ok {
-			return &issue{args.Number, edits}, nil
+			return &issue{args.Number, edits, r.of.Quirks[HistoryWithoutBodies]}, nil
 		}
 	}
 	return nil, refuse("NOT_FOUND", "Could not resolve to an Issue with the number of %d.", args.Number)
 }
 
 type issue struct {
-	Number int32
-	edits  []Edit
+	Number   int32
+	edits    []Edit
+	noBodies bool
 }
 
 func (i *issue) Body() string {
@@ -73,6 +74,10 @@ func (i *issue) UserContentEdits(args Paging) *connection[contentEdit] {
 	}
 	return paginate(args, len(kept), func(n int) *contentEdit {
 		edit := kept[len(kept)-1-n]
-		return &contentEdit{Diff: &edit.Body, EditedAt: dateTime{edit.At}, Editor: &actor{edit.Editor, edit.Bot}}
+		node := &contentEdit{EditedAt: dateTime{edit.At}, Editor: &actor{edit.Editor, edit.Bot}}
+		if !i.noBodies {
+			node.Diff = &edit.Body
+		}
+		return node
 	})
 }

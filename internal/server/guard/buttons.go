@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -22,8 +23,8 @@ const (
 // WorkButton stores what a press asks for, if the person may ask it. The next check does the rest.
 func (g *Guard) WorkButton(ctx context.Context, j *river.Job[job.Button]) error {
 	press := j.Args
-	s, err := g.open(ctx, press.RepositoryID)
-	if err != nil || !s.isGuarded() {
+	c, err := g.open(ctx, press.RepositoryID)
+	if err != nil || !c.canCheck() || !IsOn(c.config) {
 		return err
 	}
 	row, err := db.Optional(g.Store.PullRequest(ctx, press.RepositoryID, press.Number))
@@ -32,10 +33,10 @@ func (g *Guard) WorkButton(ctx context.Context, j *river.Job[job.Button]) error 
 	}
 	last, err := verdictOf(row)
 	if err != nil || last.externalID(row.Number) != press.RunID {
-		return err // The run spoke of another base or rule than those that stand now.
+		return err // The run spoke of another base, rule or fault than those that stand now.
 	}
 	if press.Button != moveButton || press.Sender.Login != last.Author {
-		if allowed, err := s.hasWriteAccess(ctx, press.Sender); err != nil || !allowed {
+		if allowed, err := c.hasWriteAccess(ctx, press.Sender); err != nil || !allowed {
 			return withoutNames(err)
 		}
 		row.Outsider = ""
@@ -44,7 +45,7 @@ func (g *Guard) WorkButton(ctx context.Context, j *river.Job[job.Button]) error 
 	case moveButton:
 		err = g.Store.SetMoveAsked(ctx, press.RunID, row.RepositoryID, row.Number)
 	case acceptButton:
-		err = s.accept(ctx, row, last, press.Sender.Login)
+		err = c.accept(ctx, row, last, press.Sender.Login)
 	}
 	if err != nil {
 		return err
@@ -52,46 +53,41 @@ func (g *Guard) WorkButton(ctx context.Context, j *river.Job[job.Button]) error 
 	if err := g.request(ctx, row.RepositoryID, row.Number, row.Outsider); err != nil {
 		return err
 	}
-	return g.Queue.Add(ctx, job.Checks{InstallationID: s.installation.ID})
+	return g.Queue.Add(ctx, job.Checks{InstallationID: c.installation.ID})
 }
 
 // hasWriteAccess is rationed as for a colleague, since GitHub shows the buttons to nobody else.
-func (s *site) hasWriteAccess(ctx context.Context, person webhook.Person) (bool, error) {
-	return s.Access.Admit(ctx, s.accessRepository(), person, true, func() (access.Repository, error) {
-		err := s.findName(ctx)
-		return s.accessRepository(), err
+func (c *repoClient) hasWriteAccess(ctx context.Context, person webhook.Person) (bool, error) {
+	return c.Access.Admit(ctx, c.accessRepository(), person, true, func() (access.Repository, error) {
+		err := c.findName(ctx)
+		return c.accessRepository(), err
 	})
 }
 
-func (s *site) accessRepository() access.Repository {
-	return access.Repository{
-		InstallationID: s.installation.ID, ID: s.repository.ID, Owner: s.owner, Name: s.name, REST: s.client.REST,
-	}
-}
-
-func (s *site) accept(ctx context.Context, row db.PullRequest, last verdict, by string) error {
-	err := s.Store.AcceptPullRequest(ctx, db.AcceptPullRequestParams{
+func (c *repoClient) accept(ctx context.Context, row db.PullRequest, last verdict, by string) error {
+	err := c.Store.AcceptPullRequest(ctx, db.AcceptPullRequestParams{
 		RepositoryID: row.RepositoryID, Number: row.Number, AcceptedBase: last.Base, AcceptedBy: by,
+		AcceptedFaults: strings.Join(last.Faults, " "),
 	})
 	if err != nil {
 		return err
 	}
-	return s.noteOverride(ctx, row, last)
+	return c.noteOverride(ctx, row, last)
 }
 
 // noteOverride has the dialogue told when maintainers keep going against one rule. The dialogue asks only once.
-func (s *site) noteOverride(ctx context.Context, row db.PullRequest, last verdict) error {
-	err := s.Store.SetOverridden(ctx, db.SetOverriddenParams{
+func (c *repoClient) noteOverride(ctx context.Context, row db.PullRequest, last verdict) error {
+	err := c.Store.SetOverridden(ctx, db.SetOverriddenParams{
 		RepositoryID: row.RepositoryID, Number: row.Number, Overridden: last.rule(), OverriddenAt: db.Now(),
 	})
 	if err != nil {
 		return err
 	}
-	count, err := s.Store.CountOverridden(ctx, row.RepositoryID, last.rule(), db.Now().Add(-overridesLast))
+	count, err := c.Store.CountOverridden(ctx, row.RepositoryID, last.rule(), db.Now().Add(-overridesLast))
 	if err != nil || count < overridesToAsk {
 		return err
 	}
-	visit := job.Visit{InstallationID: s.installation.ID, RepositoryID: row.RepositoryID}
+	visit := job.Visit{InstallationID: c.installation.ID, RepositoryID: row.RepositoryID}
 	visit.Overridden = &dialogue.Override{Base: last.Base, RightBase: last.RightBase, Count: int(count)}
-	return s.Queue.Add(ctx, visit)
+	return c.Queue.Add(ctx, visit)
 }

@@ -1,11 +1,13 @@
 // Package guard checks pull requests against the confirmed answer, and reports in a check run.
 //
-// A delivery only marks a pull request as due. One job at a time for each installation then reads
-// each due pull request as it is now (read.go), turns that into the facts of package check (facts.go),
-// judges it (verdict.go) and writes the run (run.go). So the order and number of deliveries do not matter.
+// Every open pull request comes to have a run that matches its head, its base and the answer. A delivery only marks
+// a pull request as due, and a listing marks those whose deliveries never came (reconcile.go). One job at a time for
+// each installation then reads each due pull request as it is now (read.go), turns that into the facts of package
+// check (facts.go), judges it (verdict.go) and writes the run (run.go).
 package guard
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,18 +24,14 @@ import (
 	"github.com/branchwise/branchwise/internal/server/access"
 	"github.com/branchwise/branchwise/internal/server/job"
 	"github.com/branchwise/branchwise/internal/server/queue"
-	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/webhook"
 )
 
+// After this many refusals in a row, about half a minute, or this many failures, about an hour, a check is left to
+// the next hourly listing.
 const (
-	// After this many failures in a row, a check does without the commits if GitHub still cannot deliver them.
-	failuresBeforeLightRead = 3
-	// It goes on asking for them for about a quarter of an hour.
-	finalFullRead = 10
-	// A check is given up after about half a minute of refusals, or three days of other failures.
 	finalRefusal = 6
-	finalFailure = 84
+	finalFailure = 13
 )
 
 // Guard holds what the guard's jobs need.
@@ -43,70 +41,45 @@ type Guard struct {
 	Queue  *queue.Queue
 	App    *ghapp.App
 	Log    *slog.Logger
-}
-
-// place is a repository, with its answer and what the App may do there.
-type place struct {
-	installation db.Installation
-	repository   db.Repository
-	config       *vcsconfig.Config // nil without an answer
-}
-
-func (g *Guard) load(ctx context.Context, repositoryID int64) (p place, err error) {
-	if p.repository, err = db.Optional(g.Store.Repository(ctx, repositoryID)); err != nil {
-		return p, err
-	}
-	if p.installation, err = db.Optional(g.Store.Installation(ctx, p.repository.InstallationID)); err != nil {
-		return p, err
-	}
-	p.config, err = g.Store.Config(ctx, repositoryID)
-	return p, err
-}
-
-func (p place) canCheck() bool {
-	return p.installation.CanCheck && !p.installation.Suspended && p.repository.RemovedAt == 0
-}
-
-func (p place) isGuarded() bool {
-	return p.canCheck() && p.config != nil && p.config.Type == vcsconfig.Git &&
-		p.config.Conventions.GuardMode() != vcsconfig.GuardOff
+	// HeadLag is how long after a push GitHub may still show a pull request's former head.
+	HeadLag time.Duration
 }
 
 // Accept stores what a delivery calls for. It asks GitHub nothing.
 func (g *Guard) Accept(ctx context.Context, event webhook.PullEvent) error {
-	p, err := g.load(ctx, event.RepositoryID)
+	s, err := g.load(ctx, event.RepositoryID)
 	switch {
-	case err != nil || !p.canCheck():
+	case err != nil || !s.canCheck():
 		return err
+	case event.NewSuite:
+		return g.Queue.Add(ctx, job.StopSuites{RepositoryID: event.RepositoryID})
 	case event.MergeGroup: // even with the guard off, or the queue would wait for it
 		return g.Queue.Add(ctx, job.MergeGroup(event))
-	case !p.isGuarded(): // Only a failure from before is of concern, which a reopened pull request shows again.
-		known, err := db.Optional(g.Store.PullRequest(ctx, event.RepositoryID, event.Number))
-		if !known.Caught || known.HeadSha != "" && !event.Closed {
-			return err
-		}
-		event.Outsider = ""
 	case event.Button != "":
 		return g.Queue.Add(ctx, job.Button(event))
 	case event.Rerun:
-		err = g.Store.RecheckCommit(ctx, db.Now(), event.RepositoryID, event.Commit)
-	case event.Closed:
-		if known, err := db.Optional(g.Store.PullRequest(ctx, event.RepositoryID, event.Number)); known.Number == 0 {
+		if _, err := g.Store.RecheckCommit(ctx, db.Now(), event.RepositoryID, event.Commit); err != nil {
 			return err
 		}
 	}
-	if err == nil && event.Number != 0 {
-		err = g.request(ctx, event.RepositoryID, event.Number, event.Outsider)
+	if event.Number != 0 {
+		known, err := db.Optional(g.Store.PullRequest(ctx, event.RepositoryID, event.Number))
+		if err != nil || !s.wantsRun(known) || event.Closed && known.Number == 0 {
+			return err
+		}
+		if err := g.Store.RequestCheck(ctx, db.RequestCheckParams{
+			RepositoryID: event.RepositoryID, Number: event.Number, DueAt: db.Now(), Outsider: event.Outsider,
+			ExpectedSha: event.Head, PushedAt: min(db.At(event.PushedAt), db.Now()),
+		}); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return err
-	}
-	return g.Queue.Add(context.WithoutCancel(ctx), job.Checks{InstallationID: p.installation.ID})
+	return g.Queue.Add(context.WithoutCancel(ctx), job.Checks{InstallationID: s.installation.ID})
 }
 
-// Resume queues the installation's due checks, if it has any.
+// Resume queues the installation's due checks and listings, if it has any.
 func (g *Guard) Resume(ctx context.Context, installationID int64) error {
-	if next, err := db.Optional(g.Store.NextCheck(ctx, installationID, db.Now())); next.Number == 0 {
+	if next, err := db.Optional(g.Store.NextCheck(ctx, installationID, db.Now())); next.DueAt == 0 {
 		return err
 	}
 	return g.Queue.Add(ctx, job.Checks{InstallationID: installationID})
@@ -125,34 +98,45 @@ func (g *Guard) WorkChecks(ctx context.Context, j *river.Job[job.Checks]) error 
 	return g.Queue.TakeTurn(pacing.Background(ctx), j.JobRow, j.Args.InstallationID, step)
 }
 
-// checkNext checks the first pull request in line. One that fails goes back, and holds up no other.
+// checkNext does the first check or listing in line.
 func (g *Guard) checkNext(ctx context.Context, installationID int64) (more bool, err error) {
 	row, err := db.Optional(g.Store.NextCheck(ctx, installationID, db.Now()))
-	if err != nil || row.Number == 0 {
+	switch {
+	case err != nil || row.DueAt == 0:
 		return false, err
-	} else if row.DueAt > db.Now() {
+	case row.DueAt > db.Now():
 		return true, queue.RetryAfter(time.Until(row.DueAt.Time()))
+	case row.Number == listingNumber:
+		return true, g.reconcile(ctx, installationID, row)
 	}
-	next := db.ScheduleCheckParams{RepositoryID: row.RepositoryID, Number: row.Number, Requests: row.Requests}
-	if next.DueAt, err = g.Access.NextCheck(ctx, installationID, row.Outsider); err != nil {
-		return false, err
+	again, err := g.Access.NextCheck(ctx, installationID, row.Outsider)
+	if err == nil && again == 0 {
+		again, err = g.check(ctx, row)
 	}
-	if next.DueAt == 0 {
-		next.DueAt, err = g.check(ctx, row)
+	return true, g.schedule(ctx, row, again, err)
+}
+
+// schedule stores when a row is due again. One that failed goes back in line, and so holds up no other.
+func (g *Guard) schedule(ctx context.Context, row db.PullRequest, again db.Time, failed error) error {
+	next := db.ScheduleCheckParams{
+		RepositoryID: row.RepositoryID, Number: row.Number, Requests: row.Requests, DueAt: again,
 	}
-	if err != nil && (pacing.IsWait(err) || ctx.Err() != nil) {
-		return false, withoutNames(err)
-	} else if err != nil {
-		log := g.Log.With("installation", installationID, "repository", row.RepositoryID, "pull_request", row.Number,
-			"error", withoutNames(err))
-		if failures := row.Failures + 1; failures >= finalFailure || failures >= finalRefusal && failure.Denied(err) {
-			log.Error("gave up checking a pull request")
+	if pacing.IsWait(failed) || ctx.Err() != nil {
+		return withoutNames(cmp.Or(failed, ctx.Err()))
+	} else if failed != nil {
+		log := g.Log.With("repository", row.RepositoryID, "pull_request", row.Number, "error", withoutNames(failed))
+		failures := row.Failures + 1
+		if failures >= finalFailure || failures >= finalRefusal && failure.Denied(failed) {
+			log.Error("gave up checking until the next hourly look")
 		} else {
-			log.Warn("could not check a pull request; will retry")
-			next.Failures, next.DueAt = failures, db.Now().Add(min(time.Second<<min(row.Failures, 12), time.Hour))
+			log.Warn("could not check; will retry")
+			next.Failures, next.DueAt = failures, db.Now().Add(time.Second<<row.Failures)
 		}
 	}
-	return true, g.Store.ScheduleCheck(ctx, next)
+	if next.DueAt != 0 {
+		next.ExpectedSha = row.ExpectedSha
+	}
+	return g.Store.ScheduleCheck(ctx, next)
 }
 
 // withoutNames drops addresses and GitHub's own words, which name repositories, branches and people.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/branchwise/branchwise/internal/github/failure"
@@ -15,7 +16,7 @@ const listed = 100
 
 var (
 	errOtherRepository = errors.New("the stored name is not this repository's any more")
-	errPushedMeanwhile = errors.New("the pull request's commits changed while they were read")
+	errPushedMeanwhile = errors.New("GitHub has not compared the pull request's present head")
 )
 
 // pullRequest is GitHub's answer about one. The names are those of its schema.
@@ -33,6 +34,9 @@ type pullRequest struct {
 	}
 	BaseChanges struct{ Nodes []struct{} }
 	BaseRef     *branch
+
+	inStack         bool
+	missingBranches []string // those of the answer that do not exist
 }
 
 // branch is a long-lived branch, and what the pull request's head has that it lacks.
@@ -81,7 +85,7 @@ type reader struct {
 	api          graphql.Repository
 	repositoryID int64
 	number       int64
-	head         string // what the branches are compared with
+	head         string // a commit's id or a ref, which the branches are compared with
 }
 
 // comparison selects a branch's tip, and the newest commits of the head that the branch lacks.
@@ -91,14 +95,17 @@ func (r reader) comparison(q *graphql.Query, ofCommits, ofHead string) string {
 }
 
 // readPullRequest is the first of two calls at most. With no lines, it reads no commits.
+// With errPushedMeanwhile it also returns the pull request, which names the head to try next.
 func (r reader) readPullRequest(ctx context.Context, lines []string) (*facts, error) {
 	q, fields := &graphql.Query{}, pullFields
 	if len(lines) > 0 {
 		fields += " baseRef" + r.comparison(q, wholeCommit, sameHead) + fileFields
 	}
-	pull := graphql.Select[*pullRequest](q, fmt.Sprintf("pullRequest(number:%d){%s}", r.number, fields))
+	field := fmt.Sprintf("pullRequest(number:%d)", r.number)
+	pull := graphql.Select[*pullRequest](q, field+"{"+fields+"}")
 	url := graphql.Select[string](q, "url")
 	squashTitle := graphql.Optional[string](q, "squashMergeCommitTitle")
+	stack := graphql.Optional[struct{ Stack *struct{} }](q, field+"{stack{number}}")
 	var asked []branchField
 	for _, line := range lines {
 		asked = append(asked, branchField{line, r.comparison(q, briefCommit, "")})
@@ -114,6 +121,15 @@ func (r reader) readPullRequest(ctx context.Context, lines []string) (*facts, er
 	}
 	if !f.isOpen() {
 		return f, nil
+	}
+	if base := f.pull.BaseRef; base != nil && base.Compare == nil {
+		return f, errPushedMeanwhile
+	}
+	f.pull.inStack = stack.Stack != nil
+	for i, b := range branches {
+		if b == nil {
+			f.pull.missingBranches = append(f.pull.missingBranches, lines[i])
+		}
 	}
 	asked, branches = append(asked, branchField{name: f.pull.BaseRefName}), append(branches, f.pull.BaseRef)
 	return f, f.add(asked, branches)
@@ -156,8 +172,13 @@ func (r reader) run(ctx context.Context, q *graphql.Query, asked []branchField) 
 		return nil, errors.Join(errOtherRepository, err)
 	case err != nil:
 		return nil, err
-	case len(q.Failed) > 0: // A field that failed is null, and would pass for a branch that is gone.
-		return nil, &failure.Error{Kind: q.Failed[0].Kind(), Status: 200, Message: q.Failed[0].Message}
+	}
+	// A field that failed is null, and would pass for a branch that is gone. A comparison that is not found is with
+	// a branch of unrelated history, or with a head that GitHub does not know yet.
+	for _, failed := range q.Failed {
+		if failed.Kind() != failure.Gone || !slices.Contains(failed.Path, any("compare")) {
+			return nil, &failure.Error{Kind: failed.Kind(), Status: 200, Message: failed.Message}
+		}
 	}
 	for _, answer := range answers {
 		branches = append(branches, *answer)

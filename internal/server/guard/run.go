@@ -10,6 +10,8 @@ import (
 	"github.com/riverqueue/river"
 
 	"github.com/branchwise/branchwise/db"
+	"github.com/branchwise/branchwise/internal/github/failure"
+	"github.com/branchwise/branchwise/internal/github/pacing"
 	"github.com/branchwise/branchwise/internal/server/job"
 	"github.com/branchwise/branchwise/internal/webhook"
 )
@@ -24,8 +26,8 @@ const (
 )
 
 // show makes a commit's run say what is stored for the pull requests that end in it. It writes nothing if it does.
-func (s *site) show(ctx context.Context, commit string) error {
-	rows, err := s.Store.PullRequestsAt(ctx, s.repository.ID, commit)
+func (c *repoClient) show(ctx context.Context, commit string) error {
+	rows, err := c.Store.PullRequestsAt(ctx, c.repository.ID, commit)
 	if err != nil {
 		return err
 	}
@@ -35,13 +37,13 @@ func (s *site) show(ctx context.Context, commit string) error {
 		return err
 	}
 	// If the reply is lost, it is not known which run stands.
-	if err := s.Store.SetShown(ctx, "", s.repository.ID, commit); err != nil {
+	if err := c.Store.SetShown(ctx, "", c.repository.ID, commit); err != nil {
 		return err
 	}
-	if _, _, err := s.client.REST.Checks.CreateCheckRun(ctx, s.owner, s.name, run); err != nil {
+	if _, _, err := c.client.REST.Checks.CreateCheckRun(ctx, c.owner, c.name, run); err != nil {
 		return err
 	}
-	return s.Store.SetShown(ctx, shown, s.repository.ID, commit)
+	return c.Store.SetShown(ctx, shown, c.repository.ID, commit)
 }
 
 // runFor joins the verdicts on one commit. A run belongs to a commit, so pull requests from one head share it.
@@ -106,14 +108,40 @@ func completedRun(commit, externalID, conclusion, title, summary string) github.
 // WorkMergeGroup passes a merge queue's commit. Where the check is required, each pull request
 // has passed it before joining the queue, and merging them changes nothing that it looks at.
 func (g *Guard) WorkMergeGroup(ctx context.Context, j *river.Job[job.MergeGroup]) error {
-	s, err := g.open(ctx, j.Args.RepositoryID)
-	if err != nil || !s.canCheck() || s.config == nil {
+	c, err := g.open(ctx, j.Args.RepositoryID)
+	if err != nil || !c.canCheck() || c.config == nil && !c.expectsRuns() {
 		return err
 	}
-	if err = s.findName(ctx); err == nil {
-		run := completedRun(j.Args.Commit, webhook.MergeGroupID, passed, "Nothing to check in a merge queue",
-			"Branchwise checks each pull request, before it joins the queue.")
-		_, _, err = s.client.REST.Checks.CreateCheckRun(ctx, s.owner, s.name, run)
+	v := verdict{
+		Conclusion: passed, Title: "Nothing to check in a merge queue",
+		Summary: "Branchwise checks each pull request, before it joins the queue.",
+	}
+	if c.config == nil {
+		v = c.notChecked(&pullRequest{})
+	}
+	if err = c.findName(ctx); err == nil {
+		run := completedRun(j.Args.Commit, webhook.MergeGroupID, v.Conclusion, v.Title, v.Summary)
+		_, _, err = c.client.REST.Checks.CreateCheckRun(ctx, c.owner, c.name, run)
+	}
+	return withoutNames(err)
+}
+
+// WorkStopSuites asks GitHub to stop making a check suite for the App on every push. A suite that gets no run stays
+// queued, and some merge tools wait for it. GitHub still makes a suite for each run.
+func (g *Guard) WorkStopSuites(ctx context.Context, j *river.Job[job.StopSuites]) error {
+	c, err := g.open(ctx, j.Args.RepositoryID)
+	if err != nil || !c.canCheck() {
+		return err
+	}
+	ctx = pacing.Background(ctx)
+	if err = c.findName(ctx); err == nil {
+		off := []*github.AutoTriggerCheck{{AppID: new(g.App.ID()), Setting: new(false)}}
+		_, _, err = c.client.REST.Checks.SetCheckSuitePreferences(ctx, c.owner, c.name,
+			github.CheckSuitePreferenceOptions{AutoTriggerChecks: off})
+	}
+	if failure.Refused(err) {
+		g.Log.Warn("GitHub keeps making check suites, which only an admin can stop", "repository", c.repository.ID)
+		return nil
 	}
 	return withoutNames(err)
 }

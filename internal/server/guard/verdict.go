@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/branchwise/branchwise/db"
@@ -34,16 +35,13 @@ type verdict struct {
 	Move      move   `json:"move,omitzero"`
 	// BaseChanges counts those before a wrong base was found, so that a late press cannot undo the next one.
 	BaseChanges int `json:"base_changes,omitempty"`
+	// Faults has a digest of each thing that fails it. An acceptance covers those that it was given for.
+	Faults []string `json:"faults,omitempty"`
+	// Basis is what it was judged on. It is empty if the next listing must have it checked again in any case.
+	Basis string `json:"basis,omitempty"`
 
-	baseFails bool // the base alone is reason to fail it
-}
-
-// move is the App's latest attempt to change the base. It is stored before it is sent.
-type move struct {
-	From    string `json:"from"`
-	To      string `json:"to"`
-	Why     string `json:"why"`
-	Refused string `json:"refused,omitempty"` // the commit for which GitHub would not do it
+	whyWrong     string // the sentence that says why the base is wrong
+	movesUnasked bool
 }
 
 func verdictOf(row db.PullRequest) (v verdict, err error) {
@@ -53,9 +51,9 @@ func verdictOf(row db.PullRequest) (v verdict, err error) {
 // rule names what a failing pull request goes against.
 func (v verdict) rule() string { return digest(v.Base, v.RightBase) }
 
-// externalID ties a run's buttons to one pull request, and to the bases that the run spoke of.
+// externalID ties a run's buttons to one pull request, and to the bases and faults that the run spoke of.
 func (v verdict) externalID(number int64) string {
-	return fmt.Sprint(number, ":", digest(v.rule(), v.BaseChanges))
+	return fmt.Sprint(number, ":", digest(v.rule(), v.BaseChanges), strings.Join(v.Faults, ""))
 }
 
 func digest(values ...any) string {
@@ -64,67 +62,113 @@ func digest(values ...any) string {
 	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
 }
 
-var switchedOff = verdict{
-	Conclusion: neutral, Title: "Not checked",
-	Summary: "Branchwise no longer checks this repository's pull requests.",
+// notChecked is the verdict where the guard is off, or the answer has ended. It blocks no merge.
+func (s repoState) notChecked(pull *pullRequest) verdict {
+	v := verdict{Conclusion: neutral, Title: "Not checked"}
+	v.Basis = s.basis(pull.HeadRefOid, pull.BaseRefName, pull.Title)
+	v.Summary = "Branchwise no longer checks this repository's pull requests."
+	if s.config == nil {
+		v.Summary = "This repository has no confirmed rules any more. Comment `/redetect` to be asked for them."
+	}
+	return v
 }
 
 // judge holds a pull request against the answer, as if it had the given base. It is pure.
-// It also returns the sentence that says why the base is wrong, if it is.
-func judge(p place, row db.PullRequest, f *facts, base string, last move) (v verdict, why string) {
-	config := *p.config
+func (s repoState) judge(row db.PullRequest, f *facts, base string, last move) verdict {
+	config := *s.config
 	change := f.change(config, base)
 	report := check.Run(config, change, false)
-	v = verdict{Conclusion: passed, Title: "Follows this repository's rules", Base: base, Move: last}
-	v.Author = change.Author.Name
-	// Without the commits, what would excuse a base cannot be seen.
-	unread := len(f.lines) == 0 && len(linesOf(config)) > 0
+	v := verdict{Base: base, Author: change.Author.Name, Move: last, Faults: faultsOf(report, f, base)}
+	v.Conclusion, v.Title = conclude(config, report)
+	v.Basis = s.basis(f.pull.HeadRefOid, base, f.pull.Title)
 	var blocks []string
-	if last.To == base && last.Refused == "" {
-		blocks = append(blocks, fmt.Sprintf("**Branchwise moved this pull request from %s to %s.** It had found: %s "+
-			"The diff holds only the author's commits. If the old base was meant, move it back: it will stay there.",
-			phrase.Code(last.From), phrase.Code(last.To), last.Why))
+	if last.ledTo(base) {
+		blocks = append(blocks, last.describe(config))
 	}
 	for _, finding := range report.Findings {
-		blocks = append(blocks, "**"+finding.Message+"**\n\n"+finding.Fix)
+		blocks = append(blocks, "**"+finding.Message+"**", finding.Fix)
 		if finding.Rule == check.BaseRule {
-			v.RightBase, why = finding.RightBase, finding.Message
-			v.baseFails, v.BaseChanges = finding.Fails, len(f.pull.BaseChanges.Nodes)
-			v.Movable = p.installation.CanMove && !finding.NeedsRebase && f.staysOwnOn(finding.RightBase)
-			if !finding.NeedsRebase && f.startsOnEditedMerge(finding.RightBase) {
-				blocks = append(blocks, "The branch starts at a merge whose changes would show in its diff there, "+
-					"so rebase it onto "+phrase.Code(finding.RightBase)+" first.")
-			}
+			options := s.moveOptions(row, f, finding, last)
+			v.RightBase, v.whyWrong, v.BaseChanges = finding.RightBase, finding.Message, len(f.pull.BaseChanges.Nodes)
+			v.Movable, v.movesUnasked, blocks = options.byButton, options.unasked, append(blocks, options.note)
 		}
 	}
-	if v.Movable && last.To == v.RightBase && last.Refused == f.pull.HeadRefOid {
-		v.Movable = false
-		blocks = append(blocks, "GitHub refused to let Branchwise move it. "+
-			"There may be another pull request from this branch to that base.")
+	if slices.Contains(f.pull.missingBranches, v.RightBase) {
+		v.Basis = "" // No listing shows when that branch is created.
 	}
+	wasAccepted := row.AcceptedBy != "" && row.AcceptedBase == base
 	switch {
-	case row.AcceptedBy != "" && row.AcceptedBase == base:
-		v.Title, v.Movable = "Accepted as it is", false
-		v.Summary = fmt.Sprintf("%s accepted this pull request into %s as it is. That holds across later pushes.",
-			phrase.Code(row.AcceptedBy), phrase.Code(base))
-		return v, ""
-	case unread:
-		v.Conclusion, v.Title = neutral, "Not fully checked"
-		blocks = append(blocks, "GitHub did not deliver the commits. Re-run this check to try again.")
-	case v.baseFails && v.RightBase != "":
-		v.Conclusion, v.Title = failed, "Wrong base: this belongs on "+phrase.OneLine(v.RightBase, 100)
-	case v.baseFails:
-		v.Conclusion, v.Title = failed, "Wrong base"
-	case !report.Passed:
-		v.Conclusion, v.Title = failed, "The branch has another line's commits"
-	case len(report.Findings) > 0:
-		v.Conclusion, v.Title = neutral, phrase.Counted(len(report.Findings), "thing")+" to look at"
+	case len(f.lines) == 0 && len(linesOf(config)) > 0: // Without the commits, what would excuse a base cannot be seen.
+		v.Conclusion, v.Title, v.Basis = neutral, "Not fully checked", ""
+		blocks = append(blocks, "GitHub did not deliver the commits. Branchwise will try again.")
+	case v.Conclusion == failed && wasAccepted && covers(row.AcceptedFaults, v.Faults):
+		v.Conclusion, v.Title, v.Movable = passed, "Accepted as it is", false
+		v.Summary = fmt.Sprintf("%s accepted this pull request into %s as it is. That holds across later pushes, "+
+			"unless they bring another fault.", phrase.Code(row.AcceptedBy), phrase.Code(base))
+		return v
+	case v.Conclusion == failed && wasAccepted:
+		blocks = append(blocks, phrase.Code(row.AcceptedBy)+" accepted it earlier, but not as it is now.")
+	}
+	if f.pull.IsCrossRepository && (v.Conclusion == failed || v.Movable) {
+		blocks = append(blocks, forForks(v))
 	}
 	if blocks = append(blocks, report.Notes...); len(report.Findings) > 0 {
 		blocks = append(blocks, authority(config))
 	}
+	blocks = slices.DeleteFunc(blocks, func(block string) bool { return block == "" })
 	v.Summary = cmp.Or(strings.Join(blocks, "\n\n"), "Nothing goes against the confirmed rules.")
-	return v, why
+	return v
+}
+
+func conclude(config vcsconfig.Config, report check.Report) (conclusion, title string) {
+	wrongBase := slices.IndexFunc(report.Findings, func(f check.Finding) bool {
+		return f.Rule == check.BaseRule && f.Fails
+	})
+	switch {
+	case wrongBase >= 0 && report.Findings[wrongBase].RightBase != "":
+		return failed, "Wrong base: this belongs on " + phrase.OneLine(report.Findings[wrongBase].RightBase, 100)
+	case wrongBase >= 0:
+		return failed, "Wrong base"
+	case !report.Passed:
+		return failed, "The branch has another line's commits"
+	case len(report.Findings) > 0:
+		return neutral, phrase.Counted(len(report.Findings), "thing") + " to look at"
+	case config.Base() == "":
+		return passed, "The base was not checked"
+	}
+	return passed, "Follows this repository's rules"
+}
+
+// faultsOf counts bringing others' commits into the base as a fault of its own, since a report may name only the
+// wrong base. Each fault belongs to the base as it has been since its last change.
+func faultsOf(report check.Report, f *facts, base string) (faults []string) {
+	add := func(what ...any) { faults = append(faults, digest(base, len(f.pull.BaseChanges.Nodes), what)) }
+	for _, finding := range report.Findings {
+		if finding.Fails {
+			add(finding.Rule, finding.RightBase)
+		}
+	}
+	if !report.Passed && !f.staysOwnOn(base) {
+		add("others' commits")
+	}
+	return faults
+}
+
+func covers(accepted string, faults []string) bool {
+	isNew := func(fault string) bool { return !strings.Contains(accepted, fault) }
+	return accepted == "" || !slices.ContainsFunc(faults, isNew)
+}
+
+// forForks tells the author of a fork's pull request what they can do, as GitHub shows them no buttons.
+func forForks(v verdict) string {
+	text := "Only people with write access see this check's buttons."
+	if v.RightBase != "" {
+		text += " The author can change the base with **Edit**, beside the pull request's title."
+	}
+	if v.Conclusion == failed {
+		text += " If the pull request is meant as it is, ask a maintainer to accept it."
+	}
+	return text
 }
 
 // authority says whose rules these are, and how to change them.

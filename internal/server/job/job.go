@@ -116,6 +116,19 @@ func (MergeGroup) Kind() string { return "merge_group" }
 // InsertOpts picks the lane, and drops a delivery that was queued before.
 func (MergeGroup) InsertOpts() river.InsertOpts { return oncePerDelivery() }
 
+// StopSuites switches off the check suites that GitHub makes for the App in a repository.
+type StopSuites struct {
+	RepositoryID int64 `json:"repository_id"`
+}
+
+// Kind names the job.
+func (StopSuites) Kind() string { return "stop_suites" }
+
+// InsertOpts picks the lane. Finished jobs are kept for a day, so a repository that refuses is asked once a day.
+func (StopSuites) InsertOpts() river.InsertOpts {
+	return river.InsertOpts{Queue: queue.Background, Priority: 3, UniqueOpts: river.UniqueOpts{ByArgs: true}}
+}
+
 func oncePerDelivery() river.InsertOpts {
 	return river.InsertOpts{Queue: queue.Checks, UniqueOpts: river.UniqueOpts{ByArgs: true}}
 }

@@ -21,6 +21,7 @@ import (
 )
 
 func TestOpensPullRequestsByTheRepositorysConventions(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, map[string]string{
 		"AGENTS.md": "Caf\xe9\n", "CLAUDE.md": "Ours\n", vcsconfig.Path: "# Ours\nworkflow: trunk\n",
 	})
@@ -57,6 +58,7 @@ func TestOpensPullRequestsByTheRepositorysConventions(t *testing.T) {
 }
 
 func TestFactsFollowWhatPeopleCommit(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, nil)
 	w.input.EverAsked = false
 	assert.Equal(t, []string{"main: file missing, block missing"}, describe(w.read(githubFlow).Facts()))
@@ -78,6 +80,7 @@ func TestFactsFollowWhatPeopleCommit(t *testing.T) {
 }
 
 func TestNoLongLivedBranchIsLeftSayingTheOpposite(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, nil)
 	w.repo.Push("dev-1", "staging", "Never had the files", map[string]string{"a": "b"})
 	w.tick(gitFlow)
@@ -93,6 +96,7 @@ func TestNoLongLivedBranchIsLeftSayingTheOpposite(t *testing.T) {
 }
 
 func TestFindsAnOlderAnswerWhereverItWasLeft(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, nil)
 	earlier := vcsconfig.New(workflow.GitFlow, vcsconfig.Conventions{WorkBranch: "team/next"})
 	w.repo.Push("dev-1", "team/next", "Add both", filesOf(earlier))
@@ -111,6 +115,7 @@ func TestFindsAnOlderAnswerWhereverItWasLeft(t *testing.T) {
 }
 
 func TestANewVersionLineLeavesTheOlderLinesAlone(t *testing.T) {
+	t.Parallel()
 	maintaining := func(lines ...string) vcsconfig.Config {
 		return vcsconfig.New(workflow.ReleaseBranches,
 			vcsconfig.Conventions{WorkBranch: "main", ReleaseBranches: lines})
@@ -124,6 +129,7 @@ func TestANewVersionLineLeavesTheOlderLinesAlone(t *testing.T) {
 }
 
 func TestBothBranchesGetTheSameFileSoThatAReleaseDoesNotConflict(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, nil)
 	first, again := gitFlow, gitFlow
 	first.ConfirmedBy, again.ConfirmedBy = "dev-1", "maintainer"
@@ -133,6 +139,7 @@ func TestBothBranchesGetTheSameFileSoThatAReleaseDoesNotConflict(t *testing.T) {
 }
 
 func TestOnlyATickReplacesAPullRequestThatAPersonClosed(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, nil)
 	w.tick(githubFlow)
 	w.openPulls()["main"].Close("maintainer")
@@ -152,6 +159,7 @@ func TestOnlyATickReplacesAPullRequestThatAPersonClosed(t *testing.T) {
 }
 
 func TestFilesThatAPersonRemovedAreNotProposedAgainUnasked(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, nil)
 	w.tick(githubFlow)
 	w.mergeAll()
@@ -161,6 +169,7 @@ func TestFilesThatAPersonRemovedAreNotProposedAgainUnasked(t *testing.T) {
 }
 
 func TestAPullRequestIsClosedOnceWhenItsFilesArriveAnotherWay(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, nil)
 	w.tick(githubFlow)
 	pull := w.openPulls()["main"]
@@ -173,6 +182,7 @@ func TestAPullRequestIsClosedOnceWhenItsFilesArriveAnotherWay(t *testing.T) {
 }
 
 func TestPullRequestsAreFoundBehindManyNewerOnes(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, nil)
 	facts := w.tick(gitFlow)
 	w.openPulls()["main"].Close("maintainer")
@@ -191,6 +201,7 @@ func TestPullRequestsAreFoundBehindManyNewerOnes(t *testing.T) {
 }
 
 func TestAWriteThatMustWaitResumesWithNoCallRepeated(t *testing.T) {
+	t.Parallel()
 	w, wait := newWorld(t, nil), errors.New("not yet")
 	for _, test := range []struct {
 		config vcsconfig.Config
@@ -219,6 +230,7 @@ func TestAWriteThatMustWaitResumesWithNoCallRepeated(t *testing.T) {
 }
 
 func TestRecoversFromAFailureAtEveryWrite(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, nil)
 	const (
 		trees, commits = "POST /repos/*/*/git/trees", "POST /repos/*/*/git/commits"
@@ -248,6 +260,7 @@ func TestRecoversFromAFailureAtEveryWrite(t *testing.T) {
 }
 
 func TestAFieldThatFailedDoesNotPassForAMissingFile(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, filesOf(githubFlow))
 	w.input.Config = githubFlow
 	for _, fault := range []sandbox.Fault{sandbox.PartialData, sandbox.GraphQLError, sandbox.ServerError} {
@@ -258,6 +271,7 @@ func TestAFieldThatFailedDoesNotPassForAMissingFile(t *testing.T) {
 }
 
 func TestKeepsOtherPeoplesCommits(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, nil)
 	w.tick(gitFlow)
 	edited := map[string]string{"AGENTS.md": "Ours\n" + guidance.Block(gitFlow)}
@@ -275,6 +289,7 @@ func TestKeepsOtherPeoplesCommits(t *testing.T) {
 }
 
 func TestAPushAtTheWorstMomentIsKept(t *testing.T) {
+	t.Parallel()
 	unsigned := gitFlow
 	unsigned.Conventions.SignOff = false
 	for name, next := range map[string]vcsconfig.Config{"details": withDetails(), "style": unsigned} {
@@ -295,6 +310,7 @@ func TestAPushAtTheWorstMomentIsKept(t *testing.T) {
 }
 
 func TestLeavesOtherPeoplesBranchesAndPullRequests(t *testing.T) {
+	t.Parallel()
 	for taken, want := range map[string]string{branch: branch + "-2", "chore": "chore-branchwise-config-[0-9a-f]{7}"} {
 		w := newWorld(t, nil)
 		theirs := w.repo.Push("dev-1", taken, "Mine", map[string]string{"a": "b"})
@@ -308,6 +324,7 @@ func TestLeavesOtherPeoplesBranchesAndPullRequests(t *testing.T) {
 }
 
 func TestWritesThroughSymbolicLinks(t *testing.T) {
+	t.Parallel()
 	for target, links := range map[string]map[string]string{
 		"AGENTS.md":      {"CLAUDE.md": "./AGENTS.md"},
 		"CLAUDE.md":      {"AGENTS.md": "CLAUDE.md"},
@@ -324,6 +341,7 @@ func TestWritesThroughSymbolicLinks(t *testing.T) {
 }
 
 func TestSaysWhatAMaintainerMustFix(t *testing.T) {
+	t.Parallel()
 	for want, test := range map[string]struct{ files, links map[string]string }{
 		"AGENTS.md: line 1":       {files: map[string]string{"AGENTS.md": guidance.StartMarker}},
 		"vcs-config.yml: line":    {files: map[string]string{vcsconfig.Path: "a: [b"}},
@@ -337,6 +355,7 @@ func TestSaysWhatAMaintainerMustFix(t *testing.T) {
 }
 
 func TestWaitsForAWorkBranchThatIsStillToBeCreated(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, nil)
 	planned := vcsconfig.New(workflow.GitFlow, vcsconfig.Conventions{WorkBranch: "next", ProductionBranch: "main"})
 	w.tick(planned)
@@ -348,6 +367,7 @@ func TestWaitsForAWorkBranchThatIsStillToBeCreated(t *testing.T) {
 }
 
 func TestARefusalStandsUntilATick(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, nil)
 	p := w.read(githubFlow)
 	p.GiveUp("GitHub refused it")
@@ -358,6 +378,7 @@ func TestARefusalStandsUntilATick(t *testing.T) {
 }
 
 func TestAGeneratedFileDoesNotPassForHoldingTheBlock(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, map[string]string{"AGENTS.md": "<!-- Generated by rulegen. Do not edit. -->\n"})
 	w.tick(githubFlow)
 	pull := w.openPulls()["main"]
@@ -370,6 +391,7 @@ func TestAGeneratedFileDoesNotPassForHoldingTheBlock(t *testing.T) {
 }
 
 func TestAPullRequestThatWouldConflictGivesWayToANewOne(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, nil)
 	w.tick(gitFlow)
 	w.openPulls()["develop"].Merge("maintainer")
@@ -390,6 +412,7 @@ func TestAPullRequestThatWouldConflictGivesWayToANewOne(t *testing.T) {
 }
 
 func TestWhateverHappensOneTickAndItsMergesLeaveEveryBranchTrue(t *testing.T) {
+	t.Parallel()
 	answers := []vcsconfig.Config{gitFlow, githubFlow, withDetails()}
 	branches := []string{"main", "develop"}
 	for seed := range uint64(12) {

@@ -126,6 +126,12 @@ func (w *Worker) listRepositories(
 				if err := q.SaveRepository(ctx, w.rowFor(installation, repository)); err != nil {
 					return err
 				}
+				// The count includes pull requests, so with none open the guard has nothing to list.
+				if repository.OpenIssuesCount == nil || *repository.OpenIssuesCount > 0 {
+					if err := q.RequestListing(ctx, db.Now(), repository.GetID()); err != nil {
+						return err
+					}
+				}
 			}
 			return nil
 		})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/server/guard"
 )
 
 // savedRows is a repoState in the form in which it is written.
@@ -16,6 +17,7 @@ type savedRows struct {
 	progress db.SaveProgressParams
 	dialogue db.SaveDialogueParams
 	served   string // the answer as the guard gets it, to notice a change
+	guardOn  bool
 }
 
 func (v *visit) load(ctx context.Context) (err error) {
@@ -47,7 +49,7 @@ func (v *visit) save(ctx context.Context) error {
 	if err != nil || v.row.ID == 0 || next == v.saved {
 		return err
 	}
-	var pullsToRecheck int64
+	answerChanged := next.served != v.saved.served
 	err = v.Store.Transact(ctx, func(q *db.Queries) error {
 		if next.dialogue != v.saved.dialogue {
 			next.dialogue.Version++
@@ -55,8 +57,8 @@ func (v *visit) save(ctx context.Context) error {
 				return cmp.Or(err, errors.New("another server changed the dialogue meanwhile"))
 			}
 		}
-		if next.served != v.saved.served {
-			if pullsToRecheck, err = q.RecheckRepository(ctx, db.Now(), v.row.ID); err != nil {
+		if answerChanged {
+			if err := guard.NoteAnswer(ctx, q, v.row.ID, v.saved.guardOn && v.dialogue.Config == nil); err != nil {
 				return err
 			}
 		}
@@ -73,7 +75,7 @@ func (v *visit) save(ctx context.Context) error {
 	for _, answer := range v.newAnswers {
 		v.log.Info("answered", "workflow", answer.Config.Workflow)
 	}
-	if v.saved, v.newAnswers = next, nil; pullsToRecheck > 0 {
+	if v.saved, v.newAnswers = next, nil; answerChanged {
 		return v.Guard.Resume(ctx, v.row.InstallationID)
 	}
 	return nil
@@ -99,7 +101,8 @@ func (s *repoState) rows(version int64) (savedRows, error) {
 	saved := db.SaveDialogueParams{
 		RepositoryID: s.row.ID, Version: version, State: string(state), Issue: string(github),
 	}
-	return savedRows{progress, saved, string(served)}, errors.Join(stateErr, githubErr, err)
+	return savedRows{progress, saved, string(served), guard.IsOn(s.dialogue.Config)},
+		errors.Join(stateErr, githubErr, err)
 }
 
 func addAnswer(ctx context.Context, q *db.Queries, repositoryID int64, answer dialogue.Answer) error {

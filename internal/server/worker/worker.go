@@ -59,6 +59,7 @@ type Timing struct {
 	ListLag        time.Duration // how late a new issue or comment may show in GitHub's lists
 	ReadingLasts   time.Duration // how long a write that had to wait trusts what was read before
 	RankFor        time.Duration // how long the day's first issue waits for the repositories to be ranked
+	HeadLag        time.Duration // how late a push may show in its pull request
 	RedeliverEvery time.Duration
 	ReconcileEvery time.Duration
 }
@@ -66,7 +67,7 @@ type Timing struct {
 // DefaultTiming suits GitHub.
 var DefaultTiming = Timing{
 	ListLag: 45 * time.Second, ReadingLasts: time.Minute, RankFor: 15 * time.Second,
-	RedeliverEvery: 5 * time.Minute, ReconcileEvery: time.Hour,
+	HeadLag: 10 * time.Minute, RedeliverEvery: 5 * time.Minute, ReconcileEvery: time.Hour,
 }
 
 // Jobs returns the workers and the schedule for the queue.
@@ -82,6 +83,7 @@ func (w *Worker) Jobs() (*river.Workers, []*river.PeriodicJob) {
 	register(w, workers, w.Guard.WorkChecks)
 	register(w, workers, w.Guard.WorkButton)
 	register(w, workers, w.Guard.WorkMergeGroup)
+	register(w, workers, w.Guard.WorkStopSuites)
 	every := func(interval time.Duration, args river.JobArgs) *river.PeriodicJob {
 		build := func() (river.JobArgs, *river.InsertOpts) { return args, nil }
 		return river.NewPeriodicJob(river.PeriodicInterval(interval), build, nil)
