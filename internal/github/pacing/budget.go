@@ -40,7 +40,11 @@ func (g *guard) noteBudget(response *http.Response) {
 		budget.InstallationID, budget.Resource = g.installationID, resourceOf(response.Request)
 		g.mu.Lock()
 		defer g.mu.Unlock()
-		g.budgets[budgetKey{g.installationID, budget.Resource}] = budget
+		// Replies arrive in any order, so the lowest figure of the hour stands.
+		key := budgetKey{g.installationID, budget.Resource}
+		if last := g.budgets[key]; budget.Remaining < last.Remaining || time.Now().After(last.Reset) {
+			g.budgets[key] = budget
+		}
 	}
 }
 

@@ -16,36 +16,50 @@ const (
 	backgroundGraphQLSeconds = 45
 )
 
-// awaitTurnToQuery sleeps until a query of the longest kind fits into the installation's last
-// minute, and books it. The caller ends the booking, which then counts the time really taken.
+// A minute counts the GraphQL time that was spent in the last one.
+type minute interface {
+	// book counts a query as under way, if it fits into the allowed time. If not, end is nil.
+	book(ctx context.Context, installationID int64, allowed time.Duration) (end func(took time.Duration), err error)
+}
+
+// awaitTurnToQuery sleeps until a query fits into the installation's last minute, and books it.
 // It sleeps and returns no Wait, because a reading that started again would spend that time twice.
-func (g *guard) awaitTurnToQuery(ctx context.Context) (end func(), err error) {
+func (g *guard) awaitTurnToQuery(ctx context.Context) (end func(took time.Duration), err error) {
 	allowed := graphQLSeconds * g.second
 	if isBackground(ctx) {
 		allowed = backgroundGraphQLSeconds * g.second
 	}
-	id := rand.Text()
 	for pause := 10 * time.Millisecond; ; pause = min(2*pause, time.Second) {
-		var booked bool
-		err := g.store.Transact(ctx, func(q *db.Queries) error {
-			if err := q.LockPacing(ctx, g.installationID); err != nil {
-				return err
-			}
-			now := db.Now()
-			spent, err := q.QueryTimeSince(ctx, g.installationID, now.Add(-graphQLWindow*g.second))
-			if booked = time.Duration(spent)*time.Millisecond+longestQuery*g.second <= allowed; err != nil || !booked {
-				return err
-			}
-			return q.BeginQuery(ctx, db.BeginQueryParams{
-				ID: id, InstallationID: g.installationID, BeganAt: now, EndsAt: now.Add(longestQuery * g.second),
-			})
-		})
-		if err != nil || booked {
-			// A booking that cannot be ended only counts for too long.
-			return func() { _ = g.store.EndQuery(context.WithoutCancel(ctx), db.Now(), id) }, err
+		if end, err = g.minute.book(ctx, g.installationID, allowed); end != nil || err != nil {
+			return end, err
 		}
-		if err := sleepUntil(ctx, time.Now().Add(pause)); err != nil {
+		if err := SleepUntil(ctx, time.Now().Add(pause)); err != nil {
 			return nil, err
 		}
 	}
+}
+
+// sharedMinute is kept in the database. It counts a query at its longest until that has ended.
+type sharedMinute struct {
+	store  *db.Store
+	second time.Duration
+}
+
+func (m sharedMinute) book(ctx context.Context, id int64, allowed time.Duration) (end func(time.Duration), err error) {
+	err = m.store.Transact(ctx, func(q *db.Queries) error {
+		if err := q.LockPacing(ctx, id); err != nil {
+			return err
+		}
+		booking, now := rand.Text(), db.Now()
+		spent, err := q.QueryTimeSince(ctx, id, now.Add(-graphQLWindow*m.second))
+		if err != nil || time.Duration(spent)*time.Millisecond+longestQuery*m.second > allowed {
+			return err
+		}
+		// A booking that cannot be ended only counts for too long.
+		end = func(time.Duration) { _ = m.store.EndQuery(context.WithoutCancel(ctx), db.Now(), booking) }
+		return q.BeginQuery(ctx, db.BeginQueryParams{
+			ID: booking, InstallationID: id, BeganAt: now, EndsAt: now.Add(longestQuery * m.second),
+		})
+	})
+	return end, err
 }

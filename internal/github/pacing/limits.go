@@ -20,16 +20,19 @@ const (
 	rateLimited  = "GitHub's rate limit"
 )
 
-func (g *guard) checkPause(ctx context.Context) error {
-	pause, err := db.Optional(g.store.Pause(ctx, g.installationID))
-	if ends := max(pause.EndsAt, g.unsavedPause(0)); err == nil && ends > db.Now() {
+func (g *guard) checkPause(ctx context.Context) (err error) {
+	var pause db.Pause
+	if g.store != nil {
+		pause, err = db.Optional(g.store.Pause(ctx, g.installationID))
+	}
+	if ends := max(pause.EndsAt, g.pauseHere(0)); err == nil && ends > db.Now() {
 		return &Wait{Until: ends.Time(), Reason: rateLimited}
 	}
 	return err
 }
 
-// unsavedPause holds this server's requests back while a busy or full database has yet to record a pause.
-func (g *guard) unsavedPause(extendTo db.Time) db.Time {
+// pauseHere holds this process's requests back, even if a busy or full database has yet to record the pause.
+func (g *guard) pauseHere(extendTo db.Time) db.Time {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.pauses[g.installationID] = max(g.pauses[g.installationID], extendTo)
@@ -47,7 +50,9 @@ func (g *guard) obeyLimit(request *http.Request, response *http.Response) error 
 	if length > 0 {
 		length += pauseMargin
 	}
-	g.unsavedPause(now.Add(cmp.Or(length, firstPause)))
+	if g.pauseHere(now.Add(cmp.Or(length, firstPause))); g.store == nil {
+		return g.checkPause(ctx)
+	}
 	last, err := db.Optional(g.store.Pause(ctx, g.installationID))
 	if err != nil {
 		return err

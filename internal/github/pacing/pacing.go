@@ -1,5 +1,5 @@
-// Package pacing keeps each installation within GitHub's limits. What it knows
-// is in the database, so replicas and restarts respect it too.
+// Package pacing keeps each installation within GitHub's limits. In the server, what it
+// knows is in the database, so replicas and restarts respect it too.
 package pacing
 
 import (
@@ -38,7 +38,8 @@ func isBackground(ctx context.Context) bool { return ctx.Value(backgroundKey{}) 
 
 // Pacer guards the requests of all installations.
 type Pacer struct {
-	store  *db.Store
+	store  *db.Store // nil in a local one
+	minute minute
 	second time.Duration
 
 	mu      sync.Mutex
@@ -49,7 +50,10 @@ type Pacer struct {
 // New returns a Pacer. second is the gap between writes, and the unit of GraphQL time: against a
 // stand-in it can be less than a real second.
 func New(store *db.Store, second time.Duration) *Pacer {
-	return &Pacer{store: store, second: second, budgets: map[budgetKey]Budget{}, pauses: map[int64]db.Time{}}
+	return &Pacer{
+		store: store, minute: sharedMinute{store, second}, second: second,
+		budgets: map[budgetKey]Budget{}, pauses: map[int64]db.Time{},
+	}
 }
 
 // Guard is a ghapp.Guard.
@@ -73,10 +77,11 @@ func (g *guard) RoundTrip(request *http.Request) (*http.Response, error) {
 	case ghapp.IsWrite(request):
 		err = cmp.Or(g.awaitTurnToWrite(ctx), g.checkPause(ctx)) // a pause may have begun meanwhile
 	case ghapp.IsGraphQL(request):
-		var end func()
+		var end func(time.Duration)
 		if end, err = g.awaitTurnToQuery(ctx); err == nil {
-			defer end()
-			err = g.checkPause(ctx)
+			timed, took := Timed(ctx)
+			defer func() { end(took()) }()
+			request, err = request.WithContext(timed), g.checkPause(ctx)
 		}
 	}
 	if err != nil {

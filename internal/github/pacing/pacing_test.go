@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -93,4 +95,42 @@ func TestReplicasShareOneInstallationsWrites(t *testing.T) {
 	require.NotNil(t, call(t.Context(), t, replicas[0], http.MethodPost, url), "the hour's writes are used up")
 	require.Nil(t, call(t.Context(), t, replicas[0], http.MethodGet, url))
 	require.Nil(t, call(t.Context(), t, New(store, gap).Guard(8, http.DefaultTransport), http.MethodPost, url))
+}
+
+// slowGitHub takes a fixed time over each request, and notes when each ended.
+type slowGitHub struct {
+	took time.Duration
+	mu   sync.Mutex
+	ends []time.Time
+}
+
+func (g *slowGitHub) RoundTrip(request *http.Request) (*http.Response, error) {
+	time.Sleep(g.took)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.ends = append(g.ends, time.Now())
+	return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody, Request: request}, nil
+}
+
+func TestALocalPacerKeepsToWhatGitHubAllowsInAMinute(t *testing.T) {
+	for _, took := range []time.Duration{time.Millisecond, 300 * time.Millisecond, 4 * time.Second, 10 * time.Second} {
+		synctest.Test(t, func(t *testing.T) {
+			github := &slowGitHub{took: took}
+			guard := NewLocal(&LocalMinute{OnFull: func() {}}).Guard(0, github)
+			var readers sync.WaitGroup
+			for range 64 {
+				readers.Go(func() {
+					for began := time.Now(); time.Since(began) < 3*time.Minute; {
+						call(t.Context(), t, guard, http.MethodPost, "http://github.invalid/graphql")
+					}
+				})
+			}
+			readers.Wait()
+			most := min(2000, int(time.Minute/took))
+			require.Greater(t, len(github.ends), most, "it keeps going at %v", took)
+			for i := most; i < len(github.ends); i++ {
+				require.Greater(t, github.ends[i].Sub(github.ends[i-most]), time.Minute, took)
+			}
+		})
+	}
 }

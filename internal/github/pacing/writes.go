@@ -54,7 +54,7 @@ func (g *guard) awaitTurnToWrite(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return sleepUntil(ctx, turn.Time())
+	return SleepUntil(ctx, turn.Time())
 }
 
 // awaitGapForCheck sleeps until nobody else is in line, and takes that moment. It books nothing ahead,
@@ -80,7 +80,7 @@ func (g *guard) awaitGapForCheck(ctx context.Context) error {
 		if free > db.Now().Add(longestLine*g.second) {
 			return &Wait{Until: free.Time(), Reason: "writes are paced"}
 		}
-		if err := sleepUntil(ctx, free.Time()); err != nil {
+		if err := SleepUntil(ctx, free.Time()); err != nil {
 			return err
 		}
 	}
@@ -121,7 +121,8 @@ func (p *Pacer) nextTurn(ctx context.Context, q *db.Queries, installationID int6
 	return turn, nil
 }
 
-func sleepUntil(ctx context.Context, turn time.Time) error {
+// SleepUntil returns a Wait if ctx ends first.
+func SleepUntil(ctx context.Context, turn time.Time) error {
 	select {
 	case <-ctx.Done():
 		return &Wait{Until: turn, Reason: "stopped before its turn"}

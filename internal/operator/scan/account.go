@@ -16,6 +16,7 @@ import (
 	"github.com/branchwise/branchwise/internal/ghhistory"
 	"github.com/branchwise/branchwise/internal/github/failure"
 	"github.com/branchwise/branchwise/internal/github/ghhost"
+	"github.com/branchwise/branchwise/internal/github/pacing"
 	"github.com/branchwise/branchwise/internal/operator/report"
 	"github.com/branchwise/branchwise/internal/server/rollout"
 	"github.com/branchwise/branchwise/internal/snapshot"
@@ -53,7 +54,7 @@ type repository struct {
 type accountScan struct {
 	*Scan
 	Account
-	pacer  *pacer
+	paced  *pacedClient
 	client *http.Client
 }
 
@@ -61,12 +62,12 @@ type accountScan struct {
 // It fails only where no repository could be read any more. What it had learnt by then is in the cache.
 func (s *Scan) OfAccount(ctx context.Context, account Account) ([]report.Entry, error) {
 	a := &accountScan{Scan: s, Account: account}
-	a.pacer = newPacer(account, func(why string) { s.tell(func(p *Progress) { p.Waiting = why }) })
-	a.client = a.pacer.client()
-	defer a.pacer.network.CloseIdleConnections()
+	a.paced = newPacedClient(account, func(why string) { s.tell(func(p *Progress) { p.Waiting = why }) })
+	a.client = a.paced.client()
+	defer a.paced.network.CloseIdleConnections()
 
 	s.begin("Listing", 0)
-	a.pacer.measureNetwork(ctx, account.Host.API)
+	a.paced.measureNetwork(ctx, account.Host.API)
 	all, active, err := a.list(ctx)
 	if err == nil {
 		err = a.glanceAt(ctx, active)
@@ -122,7 +123,7 @@ func (a *accountScan) list(ctx context.Context) (all, active []*repository, err 
 func (a *accountScan) glanceAt(ctx context.Context, active []*repository) error {
 	unseen := slices.DeleteFunc(slices.Clone(active), func(r *repository) bool { return r.Entry.Status != "" })
 	a.begin("Glancing", len(unseen))
-	return inParallel(ctx, a.pacer, slices.Collect(slices.Chunk(unseen, ghhistory.GlancesPerQuery)),
+	return inParallel(ctx, a.paced, slices.Collect(slices.Chunk(unseen, ghhistory.GlancesPerQuery)),
 		func(ctx context.Context, group []*repository) error {
 			var names []string
 			for _, r := range group {
@@ -161,8 +162,8 @@ func (a *accountScan) worthReading(active []*repository) []*repository {
 
 func (a *accountScan) readInFull(ctx context.Context, ranked []*repository) error {
 	a.begin("Reading", len(ranked))
-	return inParallel(ctx, a.pacer, ranked, func(ctx context.Context, r *repository) error {
-		if !a.All && a.pacer.budgetIsLow() {
+	return inParallel(ctx, a.paced, ranked, func(ctx context.Context, r *repository) error {
+		if !a.All && a.paced.budgetIsLow() {
 			r.Entry.Status, r.Entry.Note = cmp.Or(r.Entry.Status, Failed), budgetNote
 			a.advance(1)
 			return nil
@@ -191,12 +192,12 @@ func (a *accountScan) readInFull(ctx context.Context, ranked []*repository) erro
 // endsScan tells the failures that every other repository would meet too.
 func endsScan(ctx context.Context, err error) bool {
 	return err != nil && (ctx.Err() != nil || failure.NeverSent(err) ||
-		failure.Status(err) == http.StatusUnauthorized || failure.KindOf(err) == failure.RateLimit)
+		failure.Status(err) == http.StatusUnauthorized || pacing.IsWait(err))
 }
 
 // inParallel starts the work in order, and stops at the first error.
-func inParallel[T any](ctx context.Context, p *pacer, items []T, work func(context.Context, T) error) error {
-	p.expectOtherQueries()
+func inParallel[T any](ctx context.Context, p *pacedClient, items []T, work func(context.Context, T) error) error {
+	p.minute.ExpectOtherQueries()
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(readsAtOnce)
 	for _, item := range items {

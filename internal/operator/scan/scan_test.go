@@ -296,30 +296,6 @@ func TestARateLimitIsWaitedOut(t *testing.T) {
 	require.GreaterOrEqual(t, w.queries()[0].At.Sub(*limitedAt.Load()), time.Second)
 }
 
-func TestThePacerKeepsToWhatGitHubAllowsInAMinute(t *testing.T) {
-	for _, took := range []time.Duration{time.Millisecond, 300 * time.Millisecond, 4 * time.Second, longestQuery} {
-		p := newPacer(Account{}, nil)
-		var ends []time.Time
-		start, ended := time.Now(), 0
-		for now := start; now.Sub(start) < 3*time.Minute; now = now.Add(50 * time.Millisecond) {
-			for ; ended < len(ends) && !ends[ended].After(now); ended++ {
-				p.endTurn(ends[ended], took)
-			}
-			for len(ends)-ended < 4*readsAtOnce {
-				if wait, _, _ := p.takeTurn(now); wait > 0 {
-					break
-				}
-				ends = append(ends, now.Add(took))
-			}
-		}
-		most := min(2000, int(time.Minute/took))
-		require.Greater(t, len(ends), most, "it keeps going at %v", took)
-		for i := most; i < len(ends); i++ {
-			require.Greater(t, ends[i].Sub(ends[i-most]), time.Minute, took)
-		}
-	}
-}
-
 func TestAFolderOfClones(t *testing.T) {
 	dir := t.TempDir()
 	for path, name := range map[string]workflow.Name{

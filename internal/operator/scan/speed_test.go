@@ -92,7 +92,7 @@ func TestAScanWaitsForFewerCallsThanDetectOnEachInTurn(t *testing.T) {
 // timeOfDetect is what `bot detect` would take on each repository in turn, going by a few of each kind.
 func (w *world) timeOfDetect(withSeveralBranches, total int) (sum time.Duration) {
 	const tried = 3
-	client := newPacer(w.account, func(string) {}).client()
+	client := newPacedClient(w.account, func(string) {}).client()
 	for prefix, n := range map[string]int{
 		"gitflow": withSeveralBranches / 2, "versions": withSeveralBranches / 2, "plain": total - withSeveralBranches,
 	} {
