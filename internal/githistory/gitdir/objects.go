@@ -56,16 +56,19 @@ type Entry struct {
 
 // Commit reads the commit with that id, or the one that an annotated tag points to.
 func (o *Objects) Commit(id string) (*Commit, error) {
+	const maxNestedTags = 10
 	kind, content, err := o.Object(id, maxTreeOrCommit)
-	header, message, _ := strings.Cut(string(content), "\n\n")
-	if kind != "commit" && kind != "tag" {
+	for nested := 0; kind == "tag" && nested < maxNestedTags; nested++ {
+		id, _, _ = strings.Cut(strings.TrimPrefix(string(content), "object "), "\n")
+		kind, content, err = o.Object(id, maxTreeOrCommit)
+	}
+	if kind != "commit" {
 		return nil, cmp.Or(err, ErrNotACommit)
 	}
+	header, message, _ := strings.Cut(string(content), "\n\n")
 	c := &Commit{Commit: snapshot.Commit{ID: id, Message: strings.TrimRight(message, "\n")}}
 	for line := range strings.SplitSeq(header, "\n") {
 		switch key, value, _ := strings.Cut(line, " "); key {
-		case "object":
-			return o.Commit(value)
 		case "tree":
 			c.Tree = value
 		case "parent":
