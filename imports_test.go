@@ -19,6 +19,7 @@ var layers = [][]string{
 	{"api", "flowchart", "gitnames", "phrase", "projectfile", "workflow"},
 	{"snapshot", "vcsconfig"},
 	{"copies"},
+	{"basecheck"},
 	{"db", "detect", "handover"},
 	{"github"},
 	{"ghhistory", "githistory"},

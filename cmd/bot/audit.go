@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,6 +29,7 @@ type auditCommand struct {
 	Pack        string   `env:"RULE_PACK" default:"default" placeholder:"NAME" help:"The pack in use, which must pass the gate: default, classic, or the path of a pack file."`
 	Gate        float64  `default:"80" placeholder:"PERCENT" help:"Fail when the pack in use is right on less than this (${default})."`
 	Fit         string   `placeholder:"FILE" help:"Fit a pack to the labels and to people's answers, and write it here. The gate then applies to its cross-validated score."`
+	Replay      bool     `help:"Replay the clones' merged pull requests through the check and the pre-push hook. It needs no labels."`
 	Report      string   `placeholder:"FILE" help:"Write the report here instead of printing it."`
 	JSON        bool     `help:"Report in JSON instead of Markdown."`
 	DatabaseURL string   `name:"database-url" env:"DATABASE_URL" placeholder:"URL" help:"The server's database, for the answers that people gave."`
@@ -36,7 +38,9 @@ type auditCommand struct {
 
 func (c *auditCommand) Validate() error {
 	switch {
-	case c.Labels == "" && c.DatabaseURL == "":
+	case c.Replay && c.Labels == "" && c.Clones == "":
+		return errors.New("--replay needs --clones, or a file that lists the repositories")
+	case !c.Replay && c.Labels == "" && c.DatabaseURL == "":
 		return errors.New("give a labels file, or set DATABASE_URL to audit the answers that people gave")
 	case !(c.Gate == 0 || c.Gate > 1 && c.Gate <= 100):
 		return errors.New("--gate is a percentage, such as 80, or 0 for no gate")
@@ -45,6 +49,9 @@ func (c *auditCommand) Validate() error {
 }
 
 func (c *auditCommand) Run(ctx context.Context) error {
+	if c.Replay {
+		return c.replay(ctx)
+	}
 	inUse, err := loadPack(c.Pack)
 	if err != nil {
 		return err
@@ -136,7 +143,7 @@ func (c *auditCommand) labelled() (labels []audit.Label, sources []audit.Source,
 	return labels, sources, nil
 }
 
-func (c *auditCommand) write(report audit.Report) (err error) {
+func (c *auditCommand) write(report interface{ WriteMarkdown(io.Writer) error }) (err error) {
 	var text bytes.Buffer
 	if c.JSON {
 		err = writeIndented(&text, report)

@@ -8,6 +8,8 @@ import (
 
 	"github.com/branchwise/branchwise/internal/agents/check"
 	"github.com/branchwise/branchwise/internal/agents/checkout"
+	"github.com/branchwise/branchwise/internal/basecheck"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 type checkCommand struct {
@@ -15,6 +17,7 @@ type checkCommand struct {
 	configFlags
 	Base   string `placeholder:"BRANCH" predictor:"branch" help:"The pull request's base, outside GitHub Actions."`
 	Head   string `placeholder:"BRANCH" help:"The branch to check, if not the current one."`
+	Kind   string `placeholder:"KIND" help:"feature, fix, breaking, hotfix or docs, where no prefix says so."`
 	Strict bool   `help:"Fail on any miss, not only on a wrong base or another line's commits."`
 	JSON   bool   `name:"json" help:"Print the report as JSON."`
 }
@@ -24,15 +27,15 @@ func (c *checkCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	config, err := project.Config(ctx, c.server())
+	change, err := c.pullRequest()
 	if err != nil {
 		return err
 	}
-	change, tip, err := c.pullRequest()
+	config, err := c.rules(ctx, project, &change)
 	if err != nil {
 		return err
 	}
-	if change, err = project.Complete(config, change, tip); err != nil {
+	if change, err = project.Complete(config, change); err != nil {
 		return err
 	}
 	report := check.Run(config, change, c.Strict)
@@ -47,21 +50,37 @@ func (c *checkCommand) Run(ctx context.Context) error {
 	return err
 }
 
-// pullRequest is what the flags and GitHub Actions say of the change.
-func (c *checkCommand) pullRequest() (change check.Change, tip string, err error) {
-	if c.Head != "" {
-		return check.Change{Head: c.Head, Base: c.Base}, "", nil
+// rules are those of the base for a pull request in GitHub Actions, so that editing them there changes nothing.
+func (c *checkCommand) rules(
+	ctx context.Context, project *checkout.Checkout, change *check.Change,
+) (vcsconfig.Config, error) {
+	if change.Number == 0 && os.Getenv("GITHUB_BASE_REF") == "" {
+		return project.Config(ctx, c.server())
 	}
-	if path := os.Getenv("GITHUB_EVENT_PATH"); path != "" {
+	config, fromHead, err := project.ConfigOfBase(ctx, c.server(), change.Base)
+	if fromHead {
+		change.Gaps = append(change.Gaps, "The rules are the pull request's own, because no long-lived branch "+
+			"in this clone has a valid config.")
+	}
+	return config, err
+}
+
+// pullRequest is what the flags and GitHub Actions say of the change.
+func (c *checkCommand) pullRequest() (change check.Change, err error) {
+	if path := os.Getenv("GITHUB_EVENT_PATH"); path != "" && c.Head == "" {
 		payload, err := os.ReadFile(path)
 		if err != nil {
-			return change, "", err
+			return change, err
 		}
-		if change, tip, err = check.FromEvent(payload); err != nil {
-			return change, "", err
+		if change, err = check.FromEvent(payload); err != nil {
+			return change, err
 		}
 	}
-	change.Head = cmp.Or(change.Head, os.Getenv("GITHUB_HEAD_REF"))
-	change.Base = cmp.Or(c.Base, change.Base, os.Getenv("GITHUB_BASE_REF"))
-	return change, tip, nil
+	if c.Head == "" {
+		change.Head = cmp.Or(change.Head, os.Getenv("GITHUB_HEAD_REF"))
+		change.Base = cmp.Or(change.Base, os.Getenv("GITHUB_BASE_REF"))
+	}
+	change.Head, change.Base = cmp.Or(c.Head, change.Head), cmp.Or(c.Base, change.Base)
+	change.Kind, err = basecheck.ParseKind(c.Kind)
+	return change, err
 }

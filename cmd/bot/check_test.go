@@ -39,8 +39,8 @@ type workspace struct {
 
 const workspaceConfig = `vcs_config:
   workflow: gitflow
-  conventions: {work_branch: develop, production_branch: main, branch_prefixes: [feature/],
-    commit_style: conventional, sign_off: true}
+  conventions: {work_branch: develop, default_branch: main, production_branch: main,
+    branch_prefixes: [feature/], commit_style: conventional, sign_off: true}
 `
 
 // newWorkspace puts the config, if any, on develop alone, and leaves main checked out with a fix that develop lacks.
@@ -94,7 +94,8 @@ func TestCheckFixesWorkAsPrinted(t *testing.T) {
 		"error: The base is `main`, but everyday changes go to `develop`.")
 	w.bot(1, "check", "--strict")
 
-	for _, miss := range []string{"cut from the wrong branch", "starts with none of", "not signed off"} {
+	w.follow(w.bot(1, "check", "--base", "main"), "The base is")
+	for _, miss := range []string{"not signed off", "starts with none of"} {
 		w.follow(w.bot(0, "check", "--base", "develop"), miss)
 	}
 	assert.Equal(t, "No misses.\n", w.bot(0, "check", "--base", "develop", "--strict"))
@@ -177,6 +178,23 @@ func TestCheckInGitHubActions(t *testing.T) {
 	out = w.bot(1, "check")
 	assert.Contains(t, out, "::error title=Branchwise base::")
 	assert.Contains(t, out, "fetch-depth: 0")
+}
+
+func TestAPullRequestCannotPassByEditingTheConfig(t *testing.T) {
+	w := newWorkspace(t, workspaceConfig)
+	w.shell("git switch -qc feature/a origin/develop && echo 'workflow: github-flow' >" + vcsconfig.Path +
+		" && echo 'conventions: {work_branch: main}' >>" + vcsconfig.Path + " && git commit -qsam 'feat: a'")
+	w.bot(0, "check", "--base", "main")
+	w.openPullRequest(w.shell("git rev-parse HEAD"))
+	assert.Contains(t, w.bot(1, "check"), "everyday changes go to `develop`")
+}
+
+func TestCheckTakesTheKindFromItsCaller(t *testing.T) {
+	w := newWorkspace(t, workspaceConfig)
+	w.shell("git switch -qc feature/a && git commit -q --allow-empty -sm 'feat: a'")
+	w.bot(1, "check", "--base", "main")
+	w.bot(0, "check", "--base", "main", "--kind", " Hotfix")
+	assert.Contains(t, w.bot(1, "check", "--kind", "urgent"), "`urgent` is no kind of change")
 }
 
 // openPullRequest makes later checks run as in GitHub Actions, on a pull request from feature/a into main.

@@ -3,10 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
 
+	"github.com/branchwise/branchwise/internal/agents/codingagent"
 	"github.com/branchwise/branchwise/internal/agents/hook"
 	"github.com/branchwise/branchwise/internal/agents/hookinstall"
 )
@@ -23,14 +25,18 @@ type hookCommand struct {
 type prePushHook struct {
 	Remote  string `arg:"" optional:"" default:"origin" help:"The remote's name, as Git passes it."`
 	Address string `arg:"" optional:"" help:"Its address."`
+	Strict  bool   `help:"Stop a push on any miss, a name or a ticket included."`
 	configFlags
 }
 
 func (c *prePushHook) Run(ctx context.Context) error {
-	return exitIfRefused(hook.PrePush(ctx, c.server(), c.Remote, os.Stdin, os.Stderr))
+	return exitIfRefused(hook.PrePush(ctx, c.server(), c.Remote, os.Stdin, os.Stderr, c.Strict))
 }
 
-type preCommitHook struct{ configFlags }
+type preCommitHook struct {
+	Strict bool `help:"Stop a push on any miss, a name or a ticket included."`
+	configFlags
+}
 
 // Run rebuilds Git's input, which pre-commit has read and passes on in variables.
 func (c *preCommitHook) Run(ctx context.Context) error {
@@ -40,7 +46,7 @@ func (c *preCommitHook) Run(ctx context.Context) error {
 		cmp.Or(os.Getenv("PRE_COMMIT_FROM_REF"), "0"),
 	}, " ")
 	remote := os.Getenv("PRE_COMMIT_REMOTE_NAME")
-	return exitIfRefused(hook.PrePush(ctx, c.server(), remote, strings.NewReader(line), os.Stderr))
+	return exitIfRefused(hook.PrePush(ctx, c.server(), remote, strings.NewReader(line), os.Stderr, c.Strict))
 }
 
 func exitIfRefused(refused bool, err error) error {
@@ -53,7 +59,10 @@ func exitIfRefused(refused bool, err error) error {
 type claudeCodeHook struct{ configFlags }
 
 func (c *claudeCodeHook) Run(ctx context.Context) error {
-	return letThrough(hook.ClaudeCode(ctx, c.server(), os.Stdin, os.Stdout))
+	judge := func(folder, tool string, input json.RawMessage) (string, error) {
+		return hook.Refusal(ctx, c.server(), folder, tool, input)
+	}
+	return letThrough(codingagent.All[0].Answer(os.Stdin, os.Stdout, judge))
 }
 
 // letThrough reports a hook's own failure, which must stop nothing.

@@ -40,12 +40,14 @@ func TestThePrePushHook(t *testing.T) {
 	w.shell(soundBranch + " && git push -q origin HEAD && git tag a && git push -q origin a")
 	for command, reason := range map[string]string{
 		"git push -f origin HEAD:main":               "The base is `main`",
-		"git push origin HEAD:junk":                  "`junk` starts with none of",
 		"git push origin --delete main":              "would delete `main`",
 		"git push -f origin origin/develop~:develop": "forcing it would drop them",
 	} {
 		assert.Contains(t, w.shell("! "+command), reason, command)
 	}
+	assert.Contains(t, w.shell("git push origin HEAD:junk"), "warning: The branch name `junk` starts with none of")
+	assert.Equal(t, "3", w.shell("echo HEAD $(git rev-parse HEAD) refs/heads/other 0 | "+
+		"bot hook pre-push --strict 2>/dev/null || echo $?"))
 	w.shell("git push -q --no-verify origin HEAD~:refs/heads/typo && git push -q origin HEAD:typo HEAD:gh-pages")
 	w.shell("git branch -m scratch && git push -q origin scratch:feature/b :feature/a")
 	w.shell("git init -q --bare ../mirror && git push -q ../mirror HEAD:main")
@@ -96,29 +98,45 @@ func TestClaudeCodesHook(t *testing.T) {
 	w := newWorkspace(t, workspaceConfig)
 	w.shell(soundBranch + " && git branch develop origin/develop && git remote set-head origin main")
 	w.shell("git remote set-url origin https://example.com/octo-org/app")
-	const wrongBase = "gh pr create --base develop"
+	const wrongBase, alone, skipped = "gh pr create --base develop", "as its own command", "without `--no-verify`"
 	for command, reason := range map[string]string{
 		"gh pr create --fill": wrongBase,
 		"git push -u origin HEAD && gh pr create -B main -b \"$(cat <<'EOF'\nIt's\nEOF\n)\"": wrongBase,
-		"gh pr edit --base=main": wrongBase,
-		"cd / && timeout 9 git -C '" + w.dir + "' push origin @:main": wrongBase,
-		`(cd /); bash -lc "git push origin :main"`:                    "would delete",
-		"git switch main && git commit -m a && git push":              "made directly on it",
-		"git checkout -b hotfix/a && gh pr create --base main":        "",
+		"cd / && timeout 9 git -C '" + w.dir + "' push origin @:main":                        wrongBase,
+		"git fetch && gh pr create --base main":                                              wrongBase,
+		"gh pr edit --base=main --remove-label waiting":                                      wrongBase,
+		"gh pr edit 7 --base main":                                                           "check that branch out first",
+		"gh pr edit https://example.com/octo-org/app/pull/7 -B main":                         wrongBase,
+		"gh api repos/{owner}/{repo}/pulls -f base=main -f head=feature/a":                   wrongBase,
+		"gh api -X PATCH /repos/octo-org/app/pulls/7 --field base=main":                      wrongBase,
+		"gh -R octo-org/app pr create":                                                       wrongBase,
+		"gh pr create --title 'Hotfix: a'":                                                   "commits of `develop` that `main` lacks",
+		`bash -lc "git push origin :main"`:                                                   "would delete",
+		"bash -e -c 'git push origin HEAD:heads/main'":                                       wrongBase,
+		`eval "sudo -u dev git push origin HEAD:main"`:                                       wrongBase,
+		"git push --no-verify origin HEAD:main":                                              wrongBase,
+
+		"git checkout -b hotfix/a && gh pr create --base main":          alone,
+		`cd "$(git rev-parse --show-toplevel)" && gh pr create -B main`: alone,
+		"git commit --amend -m a && git push -f --no-verify":            skipped,
+		"git commit -m a; HUSKY=0 git push":                             skipped,
+		"git -c core.hooksPath=/dev/null push origin HEAD:main":         skipped,
+		`git push --no-verif origin "$(cat name)":main`:                 skipped,
+
+		"git switch main && git commit -m a && git push":              "", // The pre-push hook sees what that makes.
+		"git switch -c x && cd app && git commit -m a && git push":    "",
+		"git commit -m a && gh pr create --base develop --fill":       "",
 		"gh pr create --base develop --title 'git push origin :main'": "",
-		"gh pr create --title 'Hotfix: a'":                            "cut from the wrong branch",
 		"gh pr create --repo octo-org/other":                          "",
+		"GH_REPO=octo-org/other gh pr create":                         "",
+		"gh api -X GET repos/octo-org/app/pulls -f base=main":         "",
+		"gh api repos/octo-org/other/pulls -f base=main":              "",
+		"gh pr edit 7 --base develop":                                 "",
+		"gh pr edit 7 --title a":                                      "",
 		`gh pr create --base "$BASE"`:                                 "",
-		"gh pr edit 7 --base main":                                    "",
 		"git push origin develop:main":                                "",
 		"git push -n origin HEAD:main; git push --tags; git push":     "",
 		"echo git push origin HEAD:main":                              "",
-		`git push origin "$(git branch --show-current)":main`:         wrongBase,
-		`git push origin "$(cat name)":main`:                          "",
-		"bash -e -c 'git push origin HEAD:heads/main'":                wrongBase,
-		`eval "sudo -u dev git push origin HEAD:main"`:                wrongBase,
-		"gh -R octo-org/app pr create":                                wrongBase,
-		"git switch main; git cherry-pick feature/a; git push":        "made directly on it",
 		"git push origin tag main":                                    "",
 		"git push 'unclosed":                                          "",
 	} {

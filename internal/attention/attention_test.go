@@ -59,26 +59,26 @@ func TestHealthyRepositoriesAreAccusedOfNothing(t *testing.T) {
 	}
 }
 
-func TestOnlyAPullRequestWithNoExcuseWentToAWrongBase(t *testing.T) {
+func TestThePullRequestsThatTheCheckFailsWentToAWrongBase(t *testing.T) {
 	a, result := assess(t, workflow.GitFlow, func(b *sample.Builder) {
 		for _, pull := range []sample.Pull{
 			{Head: "feature/wishlist", Title: "feat: add a wishlist"},
 			{Head: "copilot/coupons", Title: "Coupons at checkout", Author: "copilot-swe-agent[bot]"},
 			{Head: "fix/crash", Title: "fix: stop a crash"},
-			{Head: "feature/logo", Title: "Add the new logo to the docs"},
+			{Head: "logo", Title: "docs: add the new logo"},
 			{Head: "ci/cache", Title: "ci: cache modules"},
 			{Head: "dependabot/npm/left-pad", Title: "Bump left-pad", Author: "dependabot[bot]"},
-			{Head: "feature/both", Title: "feat: go to both"},
 			{Head: "feature/both", Title: "feat: go to both", Base: "develop"},
+			{Head: "revert-3-feature/old", Title: "Undo it"},
 		} {
 			b.Wait(time.Hour)
 			b.Pull(pull)
 		}
 	})
-	require.Equal(t, []string{"2 recent pull requests went to `main`, but everyday changes go to `develop`."},
+	require.Equal(t, []string{"3 recent pull requests went to `main`, but everyday changes go to `develop`."},
 		ofKind(a, attention.WrongBase))
-	require.Equal(t, 2, a.WrongBases)
-	require.Len(t, a.Reasons[0].Links, 2)
+	require.Equal(t, 3, a.WrongBases)
+	require.Len(t, a.Reasons[0].Links, 3)
 	require.Equal(t, "pull/"+a.Reasons[0].Links[0].Text[1:], a.Reasons[0].Links[0].Path)
 	require.Contains(t, ofKind(a, attention.WrongStart)[0], "`main`, but everyday changes go to `develop`")
 

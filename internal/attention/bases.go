@@ -2,10 +2,9 @@ package attention
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
-	"github.com/branchwise/branchwise/internal/agents/check"
+	"github.com/branchwise/branchwise/internal/basecheck"
 	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/phrase"
@@ -21,8 +20,8 @@ type misplaced struct {
 	rightBase string
 }
 
-// misplacedPulls runs the check on the recent pull requests. A maintainer merged each of them,
-// and the rules may have been others then, so a failed check alone is not enough.
+// misplacedPulls holds the recent pull requests against the check's table. The rules are today's,
+// so it leaves out those from a time, or of a habit, that the rules do not describe.
 func misplacedPulls(s *snapshot.Snapshot, config vcsconfig.Config) (wrong []misplaced, checked int) {
 	failedOn, passed := map[string]int{}, 0
 	for _, pull := range s.Pulls {
@@ -30,14 +29,16 @@ func misplacedPulls(s *snapshot.Snapshot, config vcsconfig.Config) (wrong []misp
 			break
 		}
 		checked++
-		if pull.Base == config.Base() {
-			if isEveryday(pull) {
-				passed++
-			}
-		} else if right := rightBaseFor(config, pull); right != "" {
+		switch found := basecheck.JudgeMerged(config, s, pull); {
+		case found.Sort != basecheck.Everyday:
+		case pull.Base == config.Base():
+			passed++
+		case found.Fails && found.BelongsOn != pull.Base:
 			failedOn[pull.Base]++
-			if !mayBeMeant(s, pull, right) && wasUsualBase(s, right, pull) {
-				wrong = append(wrong, misplaced{pull, right})
+			// A branch that is gone may be the right base under an earlier name, and versions change roles at a release.
+			if s.Branch(pull.Base) != nil && len(gitnames.VersionIn(pull.Base)) == 0 &&
+				wasUsualBase(s, found.BelongsOn, pull) {
+				wrong = append(wrong, misplaced{pull, found.BelongsOn})
 			}
 		}
 	}
@@ -47,47 +48,10 @@ func misplacedPulls(s *snapshot.Snapshot, config vcsconfig.Config) (wrong []misp
 	return slices.DeleteFunc(wrong, isHabit), checked
 }
 
-// rightBaseFor is empty unless the check fails the pull request for its base.
-func rightBaseFor(config vcsconfig.Config, pull snapshot.Pull) string {
-	report := check.Run(config, check.Change{
-		Head: pull.Head, Base: pull.Base, Title: pull.Title, Author: pull.Author, Fork: pull.FromFork,
-	}, false)
-	for _, finding := range report.Findings {
-		if finding.Rule == check.BaseRule && finding.Fails {
-			return finding.RightBase
-		}
-	}
-	return ""
-}
-
+// isEveryday picks out people's changes where there are no rules to go by, as at a glance.
 func isEveryday(pull snapshot.Pull) bool {
-	return !pull.Author.Automated() && gitnames.PurposeOf(pull.Head, pull.Title).Everyday() &&
-		(pull.FromFork || !gitnames.KindOf(pull.Head).LongLived())
-}
-
-// servedFromOneBranch names what takes effect only on the default branch or on production.
-var servedFromOneBranch = regexp.MustCompile(`(?i)\b(docs?|documentation|readme|website|licen[cs]e|ci|workflows?|` +
-	`github actions?|templates?|codeowners|dependabot|renovate)\b`)
-
-// mayBeMeant looks for any good reason that a maintainer could have had for the base.
-func mayBeMeant(s *snapshot.Snapshot, pull snapshot.Pull, right string) bool {
-	switch purpose := gitnames.PurposeOf(pull.Head, pull.Title); {
-	case s.Branch(pull.Base) == nil: // It may be the right base under an earlier name.
-		return true
-	case gitnames.KindOf(pull.Base) == gitnames.Version, gitnames.KindOf(pull.Base) == gitnames.Numbered:
-		return true // Version lines change roles with each release.
-	case purpose != gitnames.ForFeature && purpose != gitnames.Unstated:
-		return true // A fix may have been urgent.
-	case servedFromOneBranch.MatchString(pull.Head + " " + pull.Title):
-		return true
-	case purpose == gitnames.Unstated && !pull.FromFork && !gitnames.IsAgentBranch(pull.Head):
-		return true // The team's own people know the way, and nothing says what this one was for.
-	}
-	// The same change was sent to both.
-	return slices.ContainsFunc(s.Pulls, func(other snapshot.Pull) bool {
-		sameHead := other.Head == pull.Head && other.Author == pull.Author
-		return other.Base == right && (sameHead || other.Title == pull.Title)
-	})
+	return !pull.Author.Automated() && !gitnames.IsToolBranch(pull.Head) && (pull.FromFork ||
+		!gitnames.KindOf(pull.Head).LongLived() && !gitnames.IsReleaseBranch(pull.Head))
 }
 
 // wasUsualBase reports whether a branch took everyday changes both before a pull request was opened and after it.

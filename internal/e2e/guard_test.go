@@ -193,7 +193,7 @@ func TestAnotherLinesCommitsFailAtAnySize(t *testing.T) {
 	few := hotfix("hotfix/few", pile("develop", 1))
 	assert.Equal(t, "failure", few.Conclusion)
 	assert.Contains(t, few.Output.Summary,
-		"commits of `develop` that `main` lacks, so it was cut from the wrong branch")
+		"commits of `develop` that `main` lacks")
 
 	i.repo.SetBranch(maintainer, "develop", pile("develop", 300))
 	many := hotfix("hotfix/many", pile("develop", 1))
@@ -212,7 +212,9 @@ func TestOnlyUpkeepAndTheTeamsOwnRoutesAreExempt(t *testing.T) {
 	i.settle()
 	i.requireCheck("success", release)
 
-	ownRules := map[string]string{".github/vcs-config.yml": "vcs_config: {type: git, workflow: github-flow}"}
+	ownRules := map[string]string{
+		".github/vcs-config.yml": "vcs_config: {type: git, workflow: github-flow}", "src/rules.go": "package rules",
+	}
 	i.repo.SetBranch(agent, "copilot/rules", i.repo.Commit(agent, "main", "feat: add rules", ownRules))
 	pull := i.repo.OpenPullRequest(agent, "feat: add rules", "copilot/rules", "main")
 	i.settle()

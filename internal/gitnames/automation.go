@@ -36,7 +36,21 @@ var (
 		"gemini", "junie", "kiro", "amazon-q-developer", "cursor agent", "claude code",
 	}
 	agentAddresses = []string{"noreply@anthropic.com", "cursoragent@cursor.com", "+copilot@users.noreply.github.com"}
+
+	// toolPrefixes start the branches of dependency, release, backport, translation and merge queue tools.
+	toolPrefixes = strings.Fields(`dependabot/ renovate/ depfu/ greenkeeper/ whitesource/ snyk-fix- snyk-upgrade-
+		pre-commit-ci-update- changeset-release/ release-please-- release-plz- weblate- l10n_ mergify/ patchback/
+		gh-readonly-queue/ gtmq_ trunk-merge/`)
 )
+
+// ConfigBranchStem is part of the name of every branch that carries a pull request of Branchwise's own.
+const ConfigBranchStem = "branchwise-config"
+
+// IsToolBranch reports whether a tool chose a branch's name. Tools often run under a person's account.
+func IsToolBranch(branch string) bool {
+	return slices.ContainsFunc(toolPrefixes, func(prefix string) bool { return strings.HasPrefix(branch, prefix) }) ||
+		NamedByBackportBot(branch) || strings.Contains(branch, ConfigBranchStem)
+}
 
 // IsAutomation reports whether an author's name or address is a machine's.
 func IsAutomation(name, email string) bool {

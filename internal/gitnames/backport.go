@@ -24,3 +24,14 @@ var botBackport = sync.OnceValue(func() *regexp.Regexp {
 
 // NamedByBackportBot reports whether a backport bot chose a branch's name.
 func NamedByBackportBot(branch string) bool { return botBackport().MatchString(branch) }
+
+var (
+	revertTrailer = anyOf(`(?m)^This reverts commit [0-9a-f]{7,}`)
+	revertButton  = anyOf(`^revert-\d+-`)
+)
+
+// Reverts reports whether a message has the line that `git revert` adds.
+func Reverts(message string) bool { return revertTrailer().MatchString(message) }
+
+// NamedByRevertButton reports whether GitHub's Revert button chose a branch's name.
+func NamedByRevertButton(branch string) bool { return revertButton().MatchString(branch) }

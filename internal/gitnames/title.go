@@ -6,7 +6,7 @@ import (
 )
 
 var (
-	breakingFooter = anyOf(`(?m-i:^BREAKING[ -]CHANGE: )`, `^\W*breaking( change)?[\]:]`)
+	breakingFooter = anyOf(`(?m-i:^BREAKING[ -]CHANGE: )`)
 	upkeepTitle    = anyOf(`^\w+\(deps(-dev)?\)`, `^(\w+: )?(bump|upgrade) `, `^deps:`,
 		`\bupdate .*\b(dependenc|translation)`, `^version packages`)
 	ticketMention = anyOf(`#\d+`, `(?-i:\b[A-Z][A-Z0-9]+-\d+)`)

@@ -8,11 +8,12 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 // BranchStem is part of the name of every branch that carries a pull request of ours.
-const BranchStem = "branchwise-config"
+const BranchStem = gitnames.ConfigBranchStem
 
 // Facts is the repository as it was last read. The zero value has not been read.
 type Facts struct {

@@ -144,7 +144,9 @@ func (g *GitHub) compare(c *call) *reply {
 	return ok(object{
 		"status": status, "ahead_by": distance.Ahead, "behind_by": distance.Behind, "total_commits": distance.Ahead,
 		"base_commit": c.repo.commitJSON(base), "commits": each(commits, c.repo.commitJSON),
-		"files": each(slices.Sorted(maps.Keys(files)), func(file string) object { return object{"filename": file} }),
+		"files": each(slices.Sorted(maps.Keys(files)), func(file string) object {
+			return object{"filename": file, "status": "modified", "sha": git.BlobID(head, file)}
+		}),
 	})
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/branchwise/branchwise/internal/gitnames"
 )
 
 // ChangelogBranches gives the branches on which changelogs are followed: the likely work branch,
@@ -60,10 +62,4 @@ func (s *Snapshot) PackageChangelogs() (count int) {
 	return count
 }
 
-func isChangelog(n fileName) bool {
-	name, _, _ := strings.Cut(strings.TrimPrefix(n.base, "."), ".")
-	name = strings.ReplaceAll(strings.ReplaceAll(name, "-", ""), "_", "")
-	return strings.HasPrefix(name, "changelog") || oneOf(name, "changes", "change", "changeset", "changesets",
-		"history", "news", "newsfragments", "releasenotes", "relnotes", "whatsnew", "unreleased", "chloggen",
-		"upcomingreleasenotes")
-}
+func isChangelog(n fileName) bool { return gitnames.NamesChangelog(n.base) }

@@ -4,6 +4,7 @@ package snapshot
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/branchwise/branchwise/internal/gitnames"
@@ -108,6 +109,20 @@ type Person struct {
 
 // Automated reports whether p is a bot, by GitHub's word or by its name.
 func (p Person) Automated() bool { return p.Bot || gitnames.IsAutomation(p.Name, p.Email) }
+
+// IsCodingAgent reports whether p is a known coding agent.
+func (p Person) IsCodingAgent() bool { return gitnames.IsCodingAgent(p.account(), p.Email) }
+
+// IsUpkeepBot reports whether p is a tool for dependencies, releases, backports or translations.
+func (p Person) IsUpkeepBot() bool { return gitnames.IsUpkeepBot(p.account(), p.Email) }
+
+// account adds the [bot] that GitHub leaves out of some Apps' logins.
+func (p Person) account() string {
+	if p.Bot {
+		return strings.TrimSuffix(p.Name, "[bot]") + "[bot]"
+	}
+	return p.Name
+}
 
 // Pull is a merged pull request.
 type Pull struct {

@@ -61,13 +61,17 @@ func (c Config) WithTextbookDefaults() Config {
 // IsHotfixName reports whether a branch is called as hotfix_name asks.
 func (c Conventions) IsHotfixName(branch string) bool { return hasShape(branch, c.HotfixName) }
 
-// IsReleaseName reports whether a branch is called as release_names asks, or else release/* or release-*.
-func (c Conventions) IsReleaseName(branch string) bool {
-	shapes := c.ReleaseNames
-	if len(shapes) == 0 {
-		shapes = []string{"release/*", "release-*"}
+// ReleaseShapes is release_names, or else release/* and release-*.
+func (c Conventions) ReleaseShapes() []string {
+	if len(c.ReleaseNames) == 0 {
+		return []string{"release/*", "release-*"}
 	}
-	return slices.ContainsFunc(shapes, func(shape string) bool { return hasShape(branch, shape) })
+	return c.ReleaseNames
+}
+
+// IsReleaseName reports whether a branch is called as a release is here.
+func (c Conventions) IsReleaseName(branch string) bool {
+	return slices.ContainsFunc(c.ReleaseShapes(), func(shape string) bool { return hasShape(branch, shape) })
 }
 
 // hasShape matches a whole name. A * in the shape stands for one character or more.

@@ -4,18 +4,19 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/branchwise/branchwise/internal/basecheck"
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
-// FromEvent reads the pull request in a webhook or GitHub Actions event, and the id
-// of its last commit. That id is empty for an event with no pull request.
-func FromEvent(payload []byte) (change Change, tip string, err error) {
+// FromEvent reads the pull request in a webhook or GitHub Actions event. The change is empty if there is none.
+func FromEvent(payload []byte) (Change, error) {
 	type side struct {
 		Ref, SHA string
 		Repo     struct { // null for a deleted fork
-			ID          int64
-			CloneURL    string `json:"clone_url"`
-			SquashTitle string `json:"squash_merge_commit_title"`
+			ID            int64
+			DefaultBranch string `json:"default_branch"`
+			CloneURL      string `json:"clone_url"`
+			SquashTitle   string `json:"squash_merge_commit_title"`
 		}
 	}
 	var event struct {
@@ -27,14 +28,17 @@ func FromEvent(payload []byte) (change Change, tip string, err error) {
 		} `json:"pull_request"`
 	}
 	if err := json.Unmarshal(payload, &event); err != nil {
-		return Change{}, "", fmt.Errorf("reading the event in GITHUB_EVENT_PATH: %w", err)
+		return Change{}, fmt.Errorf("reading the event in GITHUB_EVENT_PATH: %w", err)
 	}
 	pull := event.Pull
 	return Change{
-		Head: pull.Head.Ref, Base: pull.Base.Ref, Number: pull.Number, Title: pull.Title,
-		Author:   snapshot.Person{Name: pull.User.Login, Bot: pull.User.Type == "Bot"},
-		CloneURL: pull.Base.Repo.CloneURL, Fork: pull.Head.Repo.ID != pull.Base.Repo.ID,
-
+		Change: basecheck.Change{
+			Head: pull.Head.Ref, Base: pull.Base.Ref, Tip: pull.Head.SHA, Title: pull.Title,
+			Author: snapshot.Person{Name: pull.User.Login, Bot: pull.User.Type == "Bot"},
+			Fork:   pull.Head.Repo.ID != pull.Base.Repo.ID, Submitted: pull.Number > 0,
+			DefaultBranch: pull.Base.Repo.DefaultBranch,
+		},
+		Number: pull.Number, CloneURL: pull.Base.Repo.CloneURL,
 		SquashKeepsLoneSubject: pull.Base.Repo.SquashTitle == "COMMIT_OR_PR_TITLE",
-	}, pull.Head.SHA, nil
+	}, nil
 }

@@ -16,9 +16,9 @@ func (c checker) changelog() *Finding {
 		vcsconfig.ChangelogFragment: "changelog fragment",
 		vcsconfig.ChangelogEdit:     "changelog entry",
 	}[c.rules.Changelog]
-	mayBeNoticed := c.everyday() && c.purpose != gitnames.ForChore || c.kind == vcsconfig.Hotfix
-	if !asked || !mayBeNoticed || !slices.ContainsFunc(c.Files, isProductFile) ||
-		slices.ContainsFunc(c.Files, c.isChangelog) {
+	mayBeNoticed := c.isWork() && c.verdict.Kind != vcsconfig.Chore && c.verdict.Kind != vcsconfig.Docs
+	if !asked || !mayBeNoticed || c.Push != nil || !slices.ContainsFunc(c.Files, isProductFile) ||
+		slices.ContainsFunc(c.Files, c.isEntry) {
 		return nil
 	}
 	fix := "If users will notice it, add one"
@@ -28,25 +28,29 @@ func (c checker) changelog() *Finding {
 	return &Finding{Rule: "changelog", Message: "The change has no " + entry + ".", Fix: fix + "."}
 }
 
-// isChangelog accepts the configured path in any folder, because each package of a monorepo may have its own.
-func (c checker) isChangelog(file string) bool {
-	place := c.rules.ChangelogPath
+// isEntry accepts the configured path in any folder, because each package of a monorepo may have its own.
+func (c checker) isEntry(file string) bool {
+	place, name := c.rules.ChangelogPath, strings.ToLower(path.Base(file))
 	if c.rules.Changelog == vcsconfig.Changeset {
-		place = cmp.Or(place, ".changeset")
+		if place = cmp.Or(place, ".changeset"); path.Ext(name) != ".md" {
+			return false
+		}
 	}
-	if place != "" {
-		return strings.Contains("/"+file+"/", path.Clean("/"+place)+"/")
+	// A folder of entries also holds its tool's settings and instructions.
+	stem, _, _ := strings.Cut(strings.TrimLeft(name, "_"), ".")
+	if c.rules.Changelog != vcsconfig.ChangelogEdit && slices.Contains([]string{"", "readme", "template", "config"}, stem) {
+		return false
 	}
-	return slices.ContainsFunc([]string{"change", "news", "history", "release"}, func(word string) bool {
-		return strings.Contains(strings.ToLower(file), word)
-	})
+	if place == "" {
+		return gitnames.IsChangelog(file)
+	}
+	return strings.Contains("/"+file+"/", path.Clean("/"+place)+"/")
 }
 
 // isProductFile leaves out documentation, tests and tools' settings.
 func isProductFile(file string) bool {
-	file = strings.ToLower(file)
-	words := strings.FieldsFunc(file, func(r rune) bool { return strings.ContainsRune("/._-", r) })
-	return !strings.HasPrefix(file, ".") && !slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains([]string{"md", "rst", "doc", "docs", "test", "tests", "testdata", "spec"}, word)
+	words := strings.FieldsFunc(strings.ToLower(file), func(r rune) bool { return strings.ContainsRune("/._-", r) })
+	return !strings.HasPrefix(file, ".") && !gitnames.IsDocs(file) && !slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{"doc", "docs", "test", "tests", "testdata", "spec"}, word)
 	})
 }

@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/branchwise/branchwise/internal/agents/check"
+	"github.com/branchwise/branchwise/internal/basecheck"
 	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
@@ -45,8 +47,14 @@ func (e example) facts() check.Change {
 	branches, title, _ := strings.Cut(e.change, "|")
 	change.Head, change.Base, _ = strings.Cut(branches, ">")
 	change.Title = title
+	change.Into = map[string]basecheck.Addition{}
 	for _, add := range e.with {
 		add(&change)
+	}
+	for _, target := range []string{change.Base, "main", "develop"} {
+		added := change.Into[target]
+		added.Own = change.Own
+		change.Into[target] = added
 	}
 	return change
 }
@@ -54,7 +62,7 @@ func (e example) facts() check.Change {
 func fork(c *check.Change) { c.Fork = true }
 
 func messages(list ...string) func(*check.Change) {
-	return func(c *check.Change) { c.Commits = commits(list...) }
+	return func(c *check.Change) { c.Own = commits(list...) }
 }
 
 func files(paths ...string) func(*check.Change) { return func(c *check.Change) { c.Files = paths } }
@@ -63,12 +71,28 @@ func byApp(login string) func(*check.Change) {
 	return func(c *check.Change) { c.Author = snapshot.Person{Name: login, Bot: true} }
 }
 
+// cutFrom makes the change carry commits of a line that another branch lacks.
 func cutFrom(line, lacking string, count int) func(*check.Change) {
 	return func(c *check.Change) {
-		foreign := check.Foreign{From: line, Count: count, Newest: "beef", CutFrom: true, Above: commits("a")}
-		c.Foreign = map[string]check.Foreign{lacking: foreign}
+		var carried []snapshot.Commit
+		for n := range count {
+			carried = append(carried, snapshot.Commit{ID: fmt.Sprint(line, n)})
+		}
+		if c.Own == nil {
+			c.Own = commits("fix: a" + signed)
+		}
+		c.Into[lacking] = basecheck.Addition{
+			Own: c.Own, Carried: map[string][]snapshot.Commit{line: carried},
+			Lines: map[string]string{line: "beef"}, Beneath: []string{"beef"},
+		}
 	}
 }
+
+func kind(stated vcsconfig.Kind) func(*check.Change) {
+	return func(c *check.Change) { c.Kind = stated }
+}
+
+func addsNothing(c *check.Change) { c.Own, c.Submitted = nil, true }
 
 func pushed(push check.Push) func(*check.Change) { return func(c *check.Change) { c.Push = &push } }
 
@@ -86,93 +110,112 @@ func expect(t *testing.T, config vcsconfig.Config, examples ...example) {
 	}
 }
 
+var gitFlow = vcsconfig.New(workflow.GitFlow, vcsconfig.Conventions{
+	WorkBranch: "develop", DefaultBranch: "main", ProductionBranch: "main", Environments: []string{"eu"},
+	HotfixBase: "main", HotfixName: "hotfix/*", ReleaseBranches: []string{"1.x"},
+})
+
 func TestBases(t *testing.T) {
-	expect(t, config,
-		ex("feature/a>develop", "", messages("feat(x)!: a"+signed)),
+	expect(t, gitFlow,
+		ex("feature/a>develop", ""),
 		ex("feature/a>main", "base!"),
-		ex("fix/a>eu", "base!"),
-		ex("fix/a>master", "base!"),
-		ex("fix/a>master", "base", func(c *check.Change) { c.BaseIsNewer = true }),
 		ex("main>main", "base!", fork),
-		ex("fix/release-notes>main|fix: release notes", "base!"),
-		ex("sync-user-settings>main", "base! branch-name"),
+		ex("fix/a>eu", "base"),
+		ex("fix/a>eu", "base!", fork),
+		ex("fix/a>eu", "base!", byApp("Copilot")),
+		ex("fix/a>eu", "base!", func(c *check.Change) { c.AgentChoseBase = true }),
+		ex("fix/a>eu", "base!", cutFrom("develop", "eu", 2)),
+		ex("fix/a>master", "base"),
+		ex("fix/a>master", "base!", fork),
 		ex("feature/a>1.x", "base"),
-		ex("feature/a>1.x|feat: a (#12)", ""),
-		ex("fix/a>1.x", ""),
+		ex("feature/a>1.x", "base!", fork),
+		ex("fix/a>1.x", "", fork),
 		ex("feature/b>feature/a", ""),
+		ex("feature/b>feature/a", "", cutFrom("develop", "feature/a", 2)),
+		ex("fix/a>release/1.2", "start", cutFrom("develop", "release/1.2", 2)),
 		ex("feature/a>mian", "base", func(c *check.Change) { c.BaseMissing = true }),
-		ex("release/1.2.0>main", ""),
 		ex("hotfix/a>main", ""),
-		ex("fix/a>main|Hotfix: a", "branch-name"),
 	)
 }
 
-func TestABaseThatMayBeMeantOnlyWarns(t *testing.T) {
-	fromBase := func(c *check.Change) { c.Commits, c.Foreign = commits("a"), map[string]check.Foreign{} }
-	addsNothing := func(c *check.Change) {
-		c.Number, c.Foreign = 7, map[string]check.Foreign{"main": {From: "develop", Count: 9, CutFrom: true}}
+func TestNoWordExcusesAChange(t *testing.T) {
+	for _, change := range []string{
+		"feature/sync-calendar-482>main", "fix/merge-conflict-1234>main", "promotion-banner>main", "python-3.12>main",
+		"sync-develop-to-main>main", "a>main|Release 1.4.0", "a>main|Deploy to production", "repair-tests-main>main",
+		"backport-a>main|[Backport] a", "revert/a>main|Revert a", "docs/a>main", "staging>main", "my-dependabot/a>main",
+	} {
+		expect(t, gitFlow, ex(change, "base!", messages("a"), files("main.go")))
 	}
-	expect(t, vcsconfig.New(workflow.GitFlow, vcsconfig.Conventions{
-		WorkBranch: "develop", DefaultBranch: "main", ProductionBranch: "main",
-	}),
-		ex("a>main|Widgets 3.0.0", "base"),
-		ex("a>main|chore: bump version to 1.4", "base"),
-		ex("a>main|Deploy to production", "base"),
-		ex("a>main|Widgets 3.0.0", "base!", fork),
-		ex("a>main|Update Ubuntu to 24.04", "base!"),
-		ex("a>main|fix: repair the 1.4 release", "base!"),
-		ex("friday>main|This week", "base", addsNothing),
-		ex("friday>main|This week", "base!", messages("a"), cutFrom("develop", "main", 9)),
-		ex("a>main|Production release of 24 March", "base"),
-
-		ex("repair-tests-main>main", "base", fromBase),
-		ex("a>main|Repair the tests on `main`", "base", fromBase),
-		ex("a>main|Link to main menu", "base!", fromBase),
-		ex("copy-from-main>main", "base!", fromBase),
-		ex("feature/search-main>main", "base!", fromBase),
-		ex("repair-tests-main>main", "base!", fromBase, cutFrom("develop", "main", 2)),
-		ex("repair-tests-main>main", "base!", fromBase, byApp("Copilot")),
-
-		ex("a>main", "base", fromBase, files("README.md", ".github/vcs-config.yml")),
-		ex("docs/a>main", "base", fromBase),
-		ex("docs/a>main", "base!", fromBase, files("README.md", "main.go")),
-		ex("docs/a>main", "base!", fromBase, cutFrom("develop", "main", 2)),
-		ex("docs/a>main", "base!", fromBase, fork),
-		ex("docs/a>main", "base!", fromBase, byApp("Copilot")),
-		ex("docs/a>master", "base!", fromBase),
-	)
 }
 
-func TestWhichHeadsAreLongLived(t *testing.T) {
-	expect(t, config,
-		ex("develop>eu|Ship it", "", messages("old")),
+func TestTransfers(t *testing.T) {
+	carries := cutFrom("develop", "main", 9)
+	expect(t, gitFlow,
+		ex("develop>eu", ""), ex("eu>main", ""), ex("main>develop", ""),
 		ex("develop>main", "base"), // It skips eu.
-		ex("eu>main", ""),
-		ex("main>develop", ""),
-		ex("sync-develop-to-main>main", ""),
-		ex("staging>main", ""),
-		ex("v2.1>main", "", messages("Set the version")),
-		ex("demo>main", "", messages("feat: a (#12)")),
-		ex("staging>main", "base! branch-name", messages("feat: a"+signed)),
-		ex("python-3.12>main", "base! branch-name"),
-		ex("go1.22>main", "base! branch-name"),
-		ex("test>main", "base! branch-name"),
-		ex("demo>main", "base! branch-name"),
+		ex("develop>1.x", "base!"),
+		ex("friday>eu", "", cutFrom("develop", "eu", 9), addsNothing),
+		ex("friday>main", "base", carries, addsNothing),
+		ex("friday>main", "base!", carries, addsNothing, fork),
+		ex("friday>main", "base!", carries, addsNothing, byApp("Copilot")),
+		ex("friday>1.x", "base!", cutFrom("develop", "1.x", 9), addsNothing),
 	)
 }
 
-func TestOnlyUpkeepIsExempt(t *testing.T) {
-	expect(t, config,
+func TestRevertsCopiesAndReleases(t *testing.T) {
+	const revert, copied = "Undo it\n\nThis reverts commit 0123abc.", "a\n\n(cherry picked from commit beef)"
+	carries, release := cutFrom("develop", "main", 9), files("package.json", "CHANGELOG.md", "app/_version.py")
+	expect(t, gitFlow,
+		ex("a>main", "", messages(revert)),
+		ex("revert-12-a>main", ""),
+		ex("a>main", "base!", messages(revert, "a")),
+		ex("a>main", "base!", messages(revert), carries),
+		ex("a>main", "", messages(copied), fork),
+		ex("a>main", "", messages("a"), func(c *check.Change) { c.Copies = map[string]bool{"c0ffee": true} }),
+		ex("a>main", "base!", messages(copied), carries),
+		ex("a>1.x", "backport", messages(copied), func(c *check.Change) { c.CopiesAreComplete = true }),
+		ex("release/1.2>main", "", carries),
+		ex("release/1.2>1.x", "start!", cutFrom("develop", "1.x", 9)),
+		ex("sprint-42>main", "", carries, release),
+		ex("sprint-42>main", "base!", carries, release, fork),
+		ex("sprint-42>main", "base!", carries, files("package.json", "src/history.js")),
+	)
+	named := gitFlow
+	named.Conventions.ReleaseNames = []string{"sprint-*"}
+	expect(t, named, ex("sprint-42>main", "", carries), ex("release/1.2>main", "base!", carries))
+}
+
+func TestWhatOnlyTakesEffectOnItsBaseWarns(t *testing.T) {
+	expect(t, gitFlow,
+		ex("a>main", "base", files("README.md", ".github/vcs-config.yml", "docs/conf.py")),
+		ex("a>main", "base", files("README.md"), fork),
+		ex("docs/a>main", "base"), // Its files are not known.
+		ex("docs/a>main", "base!", files("README.md", "main.go")),
+		ex("docs/a>main", "base!", files("README.md"), cutFrom("develop", "main", 2)),
+	)
+}
+
+func TestOnlyToolsAreExempt(t *testing.T) {
+	expect(t, gitFlow,
 		ex("x>main", "", byApp("dependabot[bot]")),
 		ex("x>main", "", func(c *check.Change) { c.Author.Name = "renovate" }),
-		ex("x>main|chore(deps): raise a", "", byApp("acme[bot]")),
-		ex("chore/branchwise-config>main|Record the workflow", "", byApp("branchwise[bot]")),
-		ex("copilot/a>main|chore(deps): raise a", "base!", byApp("Copilot")),
+		ex("renovate/go-1.x>main", ""),
+		ex("gtmq_spec_1>main", "", byApp("graphite-app[bot]")),
+		ex("chore/branchwise-config>main", "", byApp("branchwise[bot]")),
+		ex("x>main|chore(deps): raise a", "base!", byApp("acme[bot]")),
+		ex("dependabot/a>main", "base!", byApp("Copilot")),
 		ex("fix/a>main", "base!", byApp("devin-ai-integration")),
-		ex("fix/a>main", "base!", byApp("acme-agent[bot]")),
 		ex("claude/a>main", "base!", byApp("github-actions[bot]")),
 		ex("fix/a>main", "base", byApp("github-actions[bot]")),
 	)
+}
+
+func TestNothingFailsOnAnUncertainRule(t *testing.T) {
+	uncertain := gitFlow
+	uncertain.Uncertain = []string{vcsconfig.WorkBranchKey}
+	expect(t, uncertain, ex("feature/a>main", "base", cutFrom("develop", "main", 2)))
+	uncertain.Uncertain, uncertain.Conventions.HotfixBase = []string{vcsconfig.HotfixBaseKey}, "develop"
+	expect(t, uncertain, ex("hotfix/a>main", "base"), ex("feature/a>main", "base!"))
 }
 
 func TestNamesAndCommits(t *testing.T) {
@@ -188,7 +231,7 @@ func TestNamesAndCommits(t *testing.T) {
 		ex("fix/a|fix: a", "commit-style", messages("wip"+signed), keepsLoneSubject),
 		ex("fix/a|Stuff", "", messages("fix: a"+signed), keepsLoneSubject),
 		ex("fix/a|Stuff", "commit-style"),
-		ex("fix/a", "", messages("Format"), func(c *check.Change) { c.Commits[0].Author.Email = "1+a[bot]@x" }),
+		ex("fix/a", "", messages("Format"), func(c *check.Change) { c.Own[0].Author.Email = "1+a[bot]@x" }),
 		ex("main", "direct-commit", messages("fix: a"+signed)),
 	)
 }
@@ -196,58 +239,58 @@ func TestNamesAndCommits(t *testing.T) {
 func keepsLoneSubject(c *check.Change) { c.SquashKeepsLoneSubject = true }
 
 func TestAnotherLinesCommits(t *testing.T) {
-	expect(t, config,
-		ex("fix/a", "start", cutFrom("main", "develop", 1)),
-		ex("fix/a>develop", "start", cutFrom("main", "develop", 1)),
-		ex("fix/a>develop", "start!", cutFrom("main", "develop", 40)),
+	expect(t, gitFlow,
+		ex("fix/a>develop", "", cutFrom("main", "develop", 40)), // Those are due there anyway.
 		ex("hotfix/a>main", "start!", cutFrom("develop", "main", 1)),
 		ex("hotfix/a", "start", cutFrom("develop", "main", 1)),
 		ex("fix/a>1.x", "start!", cutFrom("develop", "1.x", 1)),
 		ex("fix/a", "", cutFrom("1.x", "develop", 40)),
-		ex("release/1.2>main", "", cutFrom("develop", "main", 40)),
 	)
-	moved := check.Run(config, ex("fix/a>main", "").facts(), false).Findings[0]
+	moved := check.Run(gitFlow, ex("fix/a>main", "").facts(), false).Findings[0]
 	assert.Equal(t, []any{"develop", false}, []any{moved.RightBase, moved.NeedsRebase})
-	rebased := check.Run(config, ex("fix/a>main", "", cutFrom("main", "develop", 1)).facts(), false).Findings[0]
+	rebased := check.Run(gitFlow, ex("fix/a>main", "", cutFrom("main", "develop", 1)).facts(), false).Findings[0]
 	assert.True(t, rebased.NeedsRebase)
 }
 
 func TestEachKindHasItsBase(t *testing.T) {
+	const copied = "fix: a\n\n(cherry picked from commit beef)"
 	expect(t, vcsconfig.New(workflow.ReleaseBranches, vcsconfig.Conventions{
-		WorkBranch: "5.next", FixBranch: "5.x", BreakingBranch: "6.x", ReleaseBranches: []string{"5.x", "4.x"},
-		BackportMethod: vcsconfig.MergeUp,
+		WorkBranch: "5.next", FixBranch: "5.x", BreakingBranch: "6.x", DefaultBranch: "5.x",
+		ReleaseBranches: []string{"4.x", "5.x"}, BackportMethod: vcsconfig.MergeUp,
 	}),
 		ex("a>5.x|fix: a", ""),
 		ex("a>4.x|fix: a", ""),
-		ex("a>5.x|Trim the input", ""),
-		ex("a>5.next|fix: a", "base"),
+		ex("feature-flag-crash>5.x|Trim the input", "", fork),
+		ex("a>5.x|Trim the input", "base!", kind(vcsconfig.Feature)),
+		ex("a>5.next|fix: a", "base", fork), // The bug may be in code that only this line has.
 		ex("a>5.next|feat: a", ""),
 		ex("a>5.x|feat: a", "base!"),
 		ex("a>6.x|feat: a", "base"),
 		ex("a>6.x|feat!: a", ""),
-		ex("a>5.next|feat!: a", "base!"),
+		ex("a>5.next|feat!: a", "base!", fork),
 		ex("a>5.next|Drop a", "base", messages("Drop a\n\nBREAKING CHANGE: it is gone")),
-		ex("backport-a>4.x", "backport"),
+		ex("a>4.x", "backport", messages(copied)),
 		ex("5.x>5.next", ""),
+		ex("4.x>5.x", ""),
+		ex("6.x>5.next", "base"),
 		ex("6.x>4.x", "base!"),
-		ex("a>5.next|feat: a", "start", cutFrom("5.x", "5.next", 2)),
+		ex("a>5.next|feat: a", "", cutFrom("5.x", "5.next", 2)),
 		ex("a>5.x|fix: a", "start!", cutFrom("5.next", "5.x", 2)),
 	)
 	expect(t, vcsconfig.New(workflow.ReleaseBranches, vcsconfig.Conventions{
 		WorkBranch: "main", ReleaseBranches: []string{"release-1.2"}, BackportMethod: vcsconfig.CherryPick,
 	}),
-		ex("a>release-1.2|fix: a", "base"),
-		ex("a>release-1.2|[1.2] fix: a", ""),
-		ex("a>release-1.2", "", messages("fix: a\n\n(cherry picked from commit beef)")),
+		ex("a>release-1.2|fix: a", ""),
+		ex("a>release-1.2|feat: a", "", messages(copied), fork),
 		ex("release-1.2>main", "backport"),
-		ex("a>main", "start!", cutFrom("release-1.2", "main", 2)),
+		ex("a>main", "start", cutFrom("release-1.2", "main", 2)),
 	)
 }
 
 func TestHotfixRoutes(t *testing.T) {
 	route := func(base, name string) vcsconfig.Config {
 		return vcsconfig.New(workflow.GitFlow, vcsconfig.Conventions{
-			WorkBranch: "dev", ProductionBranch: "prod", HotfixBase: base, HotfixName: name,
+			WorkBranch: "dev", DefaultBranch: "prod", ProductionBranch: "prod", HotfixBase: base, HotfixName: name,
 		})
 	}
 	expect(t, route("prod", "patch"),
@@ -283,7 +326,11 @@ func TestTypesTicketsAndChangelogs(t *testing.T) {
 		ex("a", "changelog", files("app.go", "exchanges/a.go")), ex("a", "", files("app.go", "changes/1.md")),
 		ex("a", "", files("docs/a.txt", "app_test.go")), ex("a|ci: a", "", files("app.go")), ex("a", ""))
 	expect(t, with(vcsconfig.Conventions{Changelog: "changeset"}),
-		ex("a", "changelog", files("a.js")), ex("a", "", files("a.js", ".changeset/a.md")))
+		ex("a", "changelog", files("a.js")), ex("a", "", files("a.js", ".changeset/a.md")),
+		ex("a", "changelog", files("a.js", ".changeset/README.md", ".changeset/config.json")))
+	expect(t, with(vcsconfig.Conventions{Changelog: "edit"}),
+		ex("a", "changelog", files("src/exchange.js", "src/history.js")), ex("a", "", files("a.js", "lib/NEWS")),
+		ex("a", "", files("README.adoc", "website/intro.mdx")))
 }
 
 func TestPushes(t *testing.T) {
@@ -294,7 +341,12 @@ func TestPushes(t *testing.T) {
 		ex("develop", "rewrite!", pushed(check.Push{Rewrites: true})),
 		ex("eu", "", pushed(check.Push{Rewrites: true})),
 		ex("junk>develop", "", pushed(check.Push{})),
-		ex("main", "direct-commit", pushed(check.Push{CommitsFirst: true})),
+		ex("main", "direct-commit!", pushed(check.Push{}), messages("fix: a"+signed)),
+		ex("junk", "branch-name", pushed(check.Push{}), messages("fix: a"+signed)),
+		ex("fix/a", "sign-off!", pushed(check.Push{}), messages("fix: a")),
+		ex("fix/a", "commit-style", pushed(check.Push{}), messages("Stuff"+signed)), // The title can mend it.
+		ex("develop", "commit-style!", pushed(check.Push{}), messages("Stuff"+signed)),
+		ex("fix/a>main", "base!", pushed(check.Push{}), messages("fix: a"+signed), files("README.md")),
 	)
 }
 
@@ -327,12 +379,12 @@ func TestFromEventReadsGitHubsExamples(t *testing.T) {
 	pulls := 0
 	for _, event := range events {
 		for _, example := range event.Examples {
-			change, tip, err := check.FromEvent(example)
+			change, err := check.FromEvent(example)
 			require.NoError(t, err, event.Name)
 			if event.Name == "pull_request" {
 				pulls++
 				named := change.Head != "" && change.Base != "" && change.Author.Name != ""
-				assert.True(t, named && change.Number > 0 && len(tip) == 40, "%+v", change)
+				assert.True(t, named && change.Number > 0 && len(change.Tip) == 40, "%+v", change)
 			}
 		}
 	}

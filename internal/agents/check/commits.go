@@ -1,22 +1,30 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/branchwise/branchwise/internal/basecheck"
 	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
-func (c checker) conventional() bool {
-	return c.config.Adaptations.CommitStyle == vcsconfig.ConventionalCommits || len(c.rules.CommitTypes) > 0
+// HasRulesForCommits reports whether a config asks anything of a commit's message.
+func HasRulesForCommits(config vcsconfig.Config) bool {
+	return isConventional(config) || config.Conventions.SignOff || config.Conventions.TicketGoesIn(vcsconfig.InCommit)
+}
+
+func isConventional(config vcsconfig.Config) bool {
+	style := cmp.Or(config.Adaptations.CommitStyle, config.Conventions.CommitStyle)
+	return style == vcsconfig.ConventionalCommits || len(config.Conventions.CommitTypes) > 0
 }
 
 func (c checker) commitStyle() *Finding {
-	if !c.conventional() {
+	if !isConventional(c.config) {
 		return nil
 	}
 	types, ofType, example := c.rules.CommitTypes, "", "feat"
@@ -32,33 +40,30 @@ func (c checker) commitStyle() *Finding {
 			!slices.ContainsFunc(types, func(allowed string) bool { return strings.EqualFold(allowed, subject.Type) })
 	}
 	return c.subjectMiss("commit-style", misses, "is not a Conventional Commit"+ofType,
-		"are not Conventional Commits"+ofType, "to read like "+code(example+": add search"))
+		"are not Conventional Commits"+ofType, example+": SUMMARY")
 }
 
 // subjectMiss applies a test to the messages that will land: the commits', or under a squash the title.
-// The fault is worded for one and for many, and goal ends the sentence "Edit it …".
-func (c checker) subjectMiss(rule string, test func(message string) bool, one, many, goal string) *Finding {
+// The fault is worded for one and for many. Better is a subject that passes, with words in capitals to fill in.
+func (c checker) subjectMiss(rule string, test func(message string) bool, one, many, better string) *Finding {
 	misses := func(message string) bool { return !gitnames.WrittenByGit(message) && test(message) }
-	switch {
-	case c.promotesLandedCommits():
-		return nil
-	case c.titleLands() && c.Title != "" && c.everyday() && misses(c.Title):
+	if c.titleLands() && c.Title != "" && c.isWork() && misses(c.Title) {
 		return &Finding{
 			Rule:    rule,
 			Message: "The title becomes the squashed commit's subject, and " + one + ".",
-			Fix:     "Edit it " + goal + ".",
+			Fix:     "Edit it to read like " + code(better) + ".",
 		}
-	case c.titleLands():
-		return nil
 	}
 	missed := c.commitsThat(misses)
-	if len(missed) == 0 {
+	if c.titleLands() || len(missed) == 0 {
 		return nil
 	}
 	finding := &Finding{
 		Rule:    rule,
 		Message: "These commits " + many + ": " + listIDs(missed) + ".",
-		Fix:     "Reword them " + goal + ". " + c.rewrite(missed, "-i", "--edit").sentence(),
+		Fix:     "Fill in the words in capitals. " + c.reword(missed, better).sentence(),
+		// A ticket is often missing because there is none. Where the method is not known, a squash may yet mend it.
+		hardToUndo: rule != "ticket" && (c.landsByPush() || c.rules.MergeMethod != "" && !c.squashed()),
 	}
 	if c.squashed() {
 		finding.Message += " A squash of one commit keeps its subject."
@@ -66,44 +71,47 @@ func (c checker) subjectMiss(rule string, test func(message string) bool, one, m
 	return finding
 }
 
-// squashed reports whether the commits will land as one. Those that are pushed to a shared branch stay as they are.
+// landsByPush reports whether the commits go straight to a long-lived branch.
+func (c checker) landsByPush() bool {
+	return c.Base == "" && c.IsLongLived(c.Head) || c.Base != "" && c.Push != nil
+}
+
 func (c checker) squashed() bool {
-	return c.rules.MergeMethod == vcsconfig.Squash && !c.promotion() && (c.Push == nil || c.Base == "")
+	return c.rules.MergeMethod == vcsconfig.Squash && c.verdict.Sort != basecheck.Transfer && !c.landsByPush()
 }
 
 // titleLands reports whether the title is the only subject that will land.
 // Until there is a title, a lone commit's subject stands in for it, as it does on GitHub.
 func (c checker) titleLands() bool {
-	lone := len(withoutMerges(c.Commits)) == 1
+	lone := len(basecheck.WithoutMerges(c.Own)) == 1
 	return c.squashed() && (!lone || c.Title != "" && !c.SquashKeepsLoneSubject)
 }
 
-func (c checker) promotesLandedCommits() bool { return c.promotion() && c.Base != "" }
-
 func (c checker) signOff() *Finding {
-	if !c.rules.SignOff || c.promotesLandedCommits() {
-		return nil
-	}
-	missed := c.commitsThat(func(message string) bool { return !gitnames.SignedOff(message) })
+	missed := c.commitsThat(func(message string) bool { return c.rules.SignOff && !gitnames.SignedOff(message) })
 	if len(missed) == 0 {
 		return nil
 	}
 	return &Finding{
-		Rule:    "sign-off",
+		Rule: "sign-off", hardToUndo: true,
 		Message: "These commits are not signed off: " + listIDs(missed) + ".",
-		Fix:     c.rewrite(missed, "--signoff", "--signoff").sentence(),
+		Fix:     c.signOffCommits(missed).sentence(),
 	}
 }
 
-// commitsThat lists the commits whose message misses. Merges and tools' commits never do.
+// commitsThat lists the own commits whose message misses. Those of a transfer have landed already.
 func (c checker) commitsThat(misses func(message string) bool) []snapshot.Commit {
-	return slices.DeleteFunc(withoutMerges(c.Commits), func(commit snapshot.Commit) bool {
-		return byTool(commit) || !misses(commit.Message)
-	})
+	if c.verdict.Sort == basecheck.Transfer && c.Base != "" {
+		return nil
+	}
+	return slices.DeleteFunc(c.written(c.Own), func(commit snapshot.Commit) bool { return !misses(commit.Message) })
 }
 
-func byTool(commit snapshot.Commit) bool {
-	return commit.Author.Automated() && !gitnames.IsCodingAgent(account(commit.Author))
+// written leaves the commits that the author answers for: no merge, none of a tool's, and none that is settled.
+func (c checker) written(commits []snapshot.Commit) []snapshot.Commit {
+	return slices.DeleteFunc(basecheck.WithoutMerges(commits), func(commit snapshot.Commit) bool {
+		return c.Settled[commit.ID] || commit.Author.Automated() && !commit.Author.IsCodingAgent()
+	})
 }
 
 func listIDs(commits []snapshot.Commit) string {

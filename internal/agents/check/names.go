@@ -13,7 +13,7 @@ import (
 )
 
 func (c checker) branchName() *Finding {
-	if c.kind == vcsconfig.Hotfix {
+	if c.verdict.Kind == vcsconfig.Hotfix {
 		return c.hotfixBranchName()
 	}
 	// FreeName turns feature/x into feature-x where a branch is called feature.
@@ -26,7 +26,7 @@ func (c checker) branchName() *Finding {
 	if len(prefixes) == 0 || !c.namedByTeam() || slices.ContainsFunc(prefixes, hasPrefix) {
 		return nil
 	}
-	better := strings.Replace(c.newTopicName(), "NAME", c.lastWord(), 1)
+	better := c.newTopicName(c.lastWord())
 	if !usableName(better) {
 		better = prefixes[0] + "NAME"
 	}
@@ -42,8 +42,8 @@ func (c checker) hotfixBranchName() *Finding {
 	wanted := c.rules.HotfixName
 	folder, _, _ := strings.Cut(wanted, "/")
 	blocked := folder != wanted && slices.Contains(c.takenNames(), folder)
-	if wanted == "" || blocked || c.Head == "" || c.rules.IsHotfixName(c.Head) || c.promotion() ||
-		c.Base != "" && c.Base != c.rightBase {
+	if wanted == "" || blocked || c.Head == "" || c.rules.IsHotfixName(c.Head) || !c.isWork() ||
+		c.Base != "" && c.Base != c.config.HotfixBase() {
 		return nil
 	}
 	better := strings.Replace(wanted, "*", c.lastWord(), 1)
@@ -63,7 +63,8 @@ func (c checker) lastWord() string { return c.Head[strings.LastIndex(c.Head, "/"
 // namedByTeam reports whether the head's name is published, and was chosen by someone whom the team's rules bind.
 func (c checker) namedByTeam() bool {
 	givesNoName := c.Push != nil && (c.Base != "" || c.Push.Deletes || c.Push.Updates)
-	return c.Head != "" && !c.Fork && c.everyday() && !givesNoName && c.Head != "gh-pages" &&
+	return c.Head != "" && !c.Fork && c.isWork() && c.verdict.Kind != vcsconfig.Hotfix && !givesNoName &&
+		c.Head != "gh-pages" && !c.rules.IsReleaseName(c.Head) &&
 		!gitnames.NamedByGitHub(c.Head) && !gitnames.IsAgentBranch(c.Head)
 }
 
@@ -81,20 +82,24 @@ func (c checker) ticketInBranch() *Finding {
 }
 
 func (c checker) ticketInTitle() *Finding {
-	if !c.rules.TicketGoesIn(vcsconfig.InTitle) || c.Title == "" || !c.everyday() || !c.lacksTicket()(c.Title) {
+	if !c.rules.TicketGoesIn(vcsconfig.InTitle) || c.Title == "" || !c.isWork() || !c.lacksTicket()(c.Title) {
 		return nil
 	}
 	return &Finding{Rule: "ticket", Message: "The title holds no " + c.ticket() + ".", Fix: "Edit it to add one."}
 }
 
 func (c checker) ticketInCommits() *Finding {
-	if !c.rules.TicketGoesIn(vcsconfig.InCommit) || !c.everyday() {
+	if !c.rules.TicketGoesIn(vcsconfig.InCommit) || !c.isWork() {
 		return nil
 	}
 	if c.titleLands() && c.rules.TicketGoesIn(vcsconfig.InTitle) { // ticketInTitle has it.
 		return nil
 	}
-	return c.subjectMiss("ticket", c.lacksTicket(), "holds no "+c.ticket(), "hold no "+c.ticket(), "to add the ticket")
+	better := "TICKET SUMMARY"
+	if isConventional(c.config) {
+		better = "TYPE: TICKET SUMMARY"
+	}
+	return c.subjectMiss("ticket", c.lacksTicket(), "holds no "+c.ticket(), "hold no "+c.ticket(), better)
 }
 
 // lacksTicket tests a title or a message. An issue's number is 12- in a branch name, and #12 in a sentence.

@@ -5,24 +5,21 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/branchwise/branchwise/internal/agents/guidance"
-	"github.com/branchwise/branchwise/internal/gitnames"
+	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
 // lostCommits finds a push that would take commits away from a long-lived branch.
 func (c checker) lostCommits() *Finding {
 	branch := cmp.Or(c.Base, c.Head)
-	// Teams reset the environments before production as a matter of course.
-	resettable := slices.Contains(c.rules.Environments, branch) && branch != c.pipeline()[len(c.pipeline())-1]
 	switch {
-	case c.Push == nil || c.Fork || !c.confirmed(branch):
+	case c.Push == nil || c.Fork || !c.IsLongLived(branch):
 	case c.Push.Deletes:
 		return &Finding{
 			Rule: "delete", Fails: true,
 			Message: "This would delete " + code(branch) + ", a long-lived branch.",
 			Fix:     "Leave it in place. To retire it, take it out of the config first.",
 		}
-	case c.Push.Rewrites && !resettable:
+	case c.Push.Rewrites && !c.IsTrial(branch) && !c.verdict.Fails:
 		return &Finding{
 			Rule: "rewrite", Fails: true,
 			Message: code(branch) + " has commits that this push lacks, and forcing it would drop them.",
@@ -34,45 +31,41 @@ func (c checker) lostCommits() *Finding {
 
 // directCommits finds commits that would reach a long-lived branch with no pull request.
 func (c checker) directCommits() *Finding {
-	if c.Fork || c.Number > 0 || c.Base != "" && c.Push == nil {
+	if c.Fork || c.Number > 0 || c.Base != "" && c.Push == nil || c.verdict.Fails {
 		return nil
 	}
-	branch, commits := cmp.Or(c.Base, c.Head), c.Commits
+	branch, commits := cmp.Or(c.Base, c.Head), c.Own
 	switch {
 	case branch == "":
 		return nil
 	case branch == c.config.Base() && c.config.Workflow.Describe().PullRequestsOnly:
-	case c.deployed(branch) && c.Base == "": // A release or a hotfix may be merged locally.
+	case c.IsDeployed(branch) && c.Base == "": // A release or a hotfix may be merged locally.
 		commits = firstParents(commits)
 	default:
 		return nil
 	}
-	which := listIDs(slices.DeleteFunc(withoutMerges(commits), byTool))
-	if c.Push != nil && c.Push.CommitsFirst {
-		which = cmp.Or(which, "the one that this command makes")
-	}
+	which := listIDs(c.written(commits))
 	if which == "" {
 		return nil
 	}
-	if c.Base != "" {
-		return &Finding{
-			Rule:    DirectCommitRule,
-			Message: fmt.Sprintf("These commits would land on %s with no pull request: %s.", code(branch), which),
-			Fix:     c.pushAsTopic().sentence() + " Then open one with " + code(createCommand(branch)) + ".",
-		}
-	}
-	return &Finding{
-		Rule:    DirectCommitRule,
+	finding := &Finding{
+		Rule: "direct-commit", hardToUndo: true,
 		Message: fmt.Sprintf("%s has commits made directly on it: %s.", code(branch), which),
 		Fix:     c.moveToTopic().sentence() + " Then open a pull request.",
 	}
+	if c.Base != "" {
+		finding.Message = fmt.Sprintf("These commits would land on %s with no pull request: %s.", code(branch), which)
+		finding.Fix = c.retarget(branch)
+	}
+	return finding
 }
 
-// newTopicName is a name for a branch that a fix makes, with NAME for the reader to fill in.
-func (c checker) newTopicName() string {
-	kind := guidance.Feature
-	if c.purpose == gitnames.ForFix {
-		kind = guidance.Fix
+// firstParents leaves out the commits that merges brought in.
+func firstParents(commits []snapshot.Commit) (line []snapshot.Commit) {
+	for _, commit := range commits {
+		if len(line) == 0 || slices.Index(line[len(line)-1].Parents, commit.ID) == 0 {
+			line = append(line, commit)
+		}
 	}
-	return guidance.FreeName(guidance.Prefix(c.config, kind)+"NAME", c.takenNames())
+	return line
 }

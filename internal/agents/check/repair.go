@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/branchwise/branchwise/internal/agents/guidance"
+	"github.com/branchwise/branchwise/internal/basecheck"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
-// repair is commands that mend a change. They name its branch, so that they touch no other, and they lose nothing:
-// a commit that they drop is on a long-lived branch, or on a copy that they make first.
+// repair is commands that mend a change. They need no terminal, and they name the change's branch,
+// so that they touch no other.
 type repair struct {
 	lead     string // a sentence before the commands
 	commands []string
@@ -30,65 +31,114 @@ func (r repair) sentence() string {
 	return strings.TrimSpace(r.lead + " Run " + strings.Join(spans, ", then ") + ".")
 }
 
-// rewrite changes the messages of some of the change's commits. A rebase would drop merges and whatever was edited
-// in them, so where it would cross one, the commits are joined instead.
-func (c checker) rewrite(missed []snapshot.Commit, rebaseOption, commitOption string) repair {
-	left := len(missed)
-	for _, commit := range firstParents(c.Commits) {
-		if isMerge(commit) {
-			break
-		}
-		if slices.ContainsFunc(missed, func(m snapshot.Commit) bool { return m.ID == commit.ID }) {
-			left--
-		}
-		if left == 0 && len(commit.Parents) == 1 {
-			return repair{commands: c.onBranch(c.rebase(rebaseOption + " " + short(commit.Parents[0])))}
-		}
+// moveOnto takes the change's own commits off another line's, and puts them on target.
+func (c checker) moveOnto(target string, added basecheck.Addition) repair {
+	own := basecheck.WithoutMerges(added.Own)
+	if len(own) == 0 {
+		return repair{lead: "It has no commit of its own, so start again from " + code(target) + "."}
 	}
-	points := StartingPoints(c.Commits)
-	if len(points) == 0 || c.carriesLine() || len(c.Foreign) > 0 {
-		return repair{lead: "Rewriting them would undo a merge, so ask a maintainer how to go on."}
-	}
-	return c.join(c.Commits, points[0], commitOption+" ")
-}
-
-// moveOnto takes the change off another line's commits and puts it on target.
-func (c checker) moveOnto(target string, foreign Foreign) repair {
-	onto := c.Local.Ref(target)
-	var move []string
+	onto, fetch := c.Local.Ref(target), []string{}
 	switch { // Whoever reads a pull request's report may never have fetched the target.
 	case c.Fork && c.CloneURL != "": // Their name for the project's remote is not known, if they have one.
-		move = []string{"git fetch " + guidance.Quote(c.CloneURL) + " " + guidance.Quote("refs/heads/"+target)}
+		fetch = []string{"git fetch " + guidance.Quote(c.CloneURL) + " " + guidance.Quote("refs/heads/"+target)}
 		onto = "FETCH_HEAD"
 	case c.Number > 0:
-		move = []string{c.Local.FetchCommand(target)}
+		fetch = []string{c.Local.FetchCommand(target)}
 	}
-	move = append(move, c.rebase("--onto "+onto+" "+short(foreign.Newest)))
+	rebase := append(fetch, c.rebase("--onto "+onto+" "+short(added.Beneath[0])))
 	switch {
-	case onlyCarries(foreign):
-		return repair{lead: "If that is not meant, start again from " + code(target) + "."}
-	case slices.ContainsFunc(foreign.Above, isMerge):
-		return c.join(foreign.Above, foreign.Newest, "", move...)
+	case len(own) == len(added.Own):
+		return c.rewriting("", rebase)
+	case len(added.Beneath) == 1:
+		return c.rewriting(joinsCommits, c.join(added.Own, added.Beneath[0], ""), rebase)
 	}
-	return repair{commands: c.onBranch(move...)}
+	pick := "cherry-pick --keep-redundant-commits"
+	for _, commit := range slices.Backward(own) {
+		pick += " " + short(commit.ID)
+	}
+	return c.rewriting("It merged several lines, so this picks its own commits. What was edited in its merges "+
+		"stays on the backup.", c.switchToBranch(), fetch, []string{c.git("reset --keep " + onto), c.git(pick)})
+}
+
+const joinsCommits = "A rebase would drop what was edited in the branch's merges, so this joins its commits into one. " +
+	"Start with nothing staged."
+
+// signOffCommits adds the trailer to commits.
+func (c checker) signOffCommits(missed []snapshot.Commit) repair {
+	if parent := c.parentBelow(missed); parent != "" {
+		return c.rewriting("", []string{c.rebase("--signoff " + parent)})
+	}
+	return c.joinToEdit("--signoff ")
+}
+
+// reword gives commits a new subject and keeps their bodies. Git folds each amend! commit into the one that it names.
+func (c checker) reword(missed []snapshot.Commit, subject string) repair {
+	const mostCommands = 5
+	message := func(commit snapshot.Commit) string {
+		if !strings.Contains(strings.TrimSpace(commit.Message), "\n") {
+			return "-m " + guidance.Quote(subject)
+		}
+		return "-m " + guidance.Quote(subject) + ` -m "$(` + c.git("log -1 --format=%b "+short(commit.ID)) + `)"`
+	}
+	missed = missed[max(0, len(missed)-mostCommands):]
+	parent := c.parentBelow(missed)
+	if parent == "" {
+		return c.joinToEdit("", c.git("commit --amend --only --allow-empty "+message(missed[len(missed)-1])))
+	}
+	var amends []string
+	for _, commit := range missed {
+		amends = append(amends, c.git("commit --only --allow-empty -m 'amend! "+short(commit.ID)+"' "+message(commit)))
+	}
+	fold := strings.Replace(c.rebase("-i --autosquash "+parent), "git ", "git -c sequence.editor=: ", 1)
+	return c.rewriting("", c.switchToBranch(), amends, []string{fold})
+}
+
+// parentBelow is where a rebase that edits some commits starts. It is empty if that rebase would cross a merge.
+func (c checker) parentBelow(missed []snapshot.Commit) string {
+	oldest := missed[len(missed)-1]
+	for _, commit := range c.Own {
+		if basecheck.IsMerge(commit) {
+			break
+		} else if commit.ID == oldest.ID {
+			return short(commit.Parents[0])
+		}
+	}
+	return ""
+}
+
+// joinToEdit makes one commit of a branch that has merges, so that its message can be edited.
+func (c checker) joinToEdit(options string, then ...string) repair {
+	carries := false
+	for _, added := range c.Into {
+		carries = carries || len(added.Carried) > 0
+	}
+	if carries || !c.isWork() || len(c.Settled) > 0 {
+		return repair{lead: "Rewriting them would undo a merge, so ask a maintainer how to go on."}
+	}
+	return c.rewriting(joinsCommits, c.join(c.Own, basecheck.StartingPoints(c.Own)[0], options), then)
 }
 
 // join replaces commits by one on top of parent, with the same files and the first one's message.
-func (c checker) join(commits []snapshot.Commit, parent, options string, then ...string) repair {
-	tip, plain := short(commits[0].ID), withoutMerges(commits)
-	backup := guidance.FreeName("backup-"+tip, c.takenNames())
-	commands := []string{c.git("branch " + backup + " " + tip)}
-	if branch := c.localBranch(); branch != "" && c.Number == 0 {
-		commands = append(commands, c.git("switch "+guidance.Quote(branch)))
-	}
-	commands = append(commands,
-		c.git("reset --soft "+short(parent)),
+func (c checker) join(commits []snapshot.Commit, parent, options string) []string {
+	plain := basecheck.WithoutMerges(commits)
+	return append(c.switchToBranch(), c.git("reset --soft "+short(parent)),
 		c.git("commit --allow-empty "+options+"-C "+short(plain[len(plain)-1].ID)))
-	return repair{
-		lead: "A rebase would drop what was edited in the branch's merges, so this joins its commits into one, " +
-			"and keeps the old ones on " + code(backup) + ". Start with nothing staged.",
-		commands: c.onBranch(append(commands, then...)...),
+}
+
+func (c checker) switchToBranch() []string {
+	if !c.Local.Elsewhere || c.Local.Worktree != "" || c.localBranch() == "" {
+		return nil
 	}
+	return []string{"git switch " + guidance.Quote(c.localBranch())}
+}
+
+// rewriting is the only way to commands that rewrite a branch. It keeps a backup of the branch first.
+func (c checker) rewriting(lead string, steps ...[]string) repair {
+	backup := "branch --no-track " + c.freeName("backup-"+short(c.Tip))
+	if branch := c.localBranch(); branch != "" {
+		backup += " " + c.Local.LocalRef(branch)
+	}
+	return repair{lead, c.onBranch(slices.Insert(slices.Concat(steps...), 0, c.git(backup))...)}
 }
 
 // onBranch surrounds commands with those that get the branch to work on, and that publish it again.
@@ -103,6 +153,8 @@ func (c checker) onBranch(commands ...string) []string {
 		return slices.Concat([]string{"gh pr checkout " + strconv.Itoa(c.Number)}, commands, []string{push})
 	case c.Local.RemoteOnly && c.localBranch() != "":
 		return slices.Concat([]string{"git branch " + branch + " " + c.Local.Ref(c.Head)}, commands)
+	case c.Local.Elsewhere && c.Local.Detached != "":
+		return slices.Concat([]string{"git switch --detach " + short(c.Local.Detached)}, commands)
 	}
 	return commands
 }
@@ -116,7 +168,7 @@ func (c checker) rebase(options string) string {
 }
 
 func (c checker) rename(better string) string {
-	better = guidance.FreeName(better, c.takenNames())
+	better = c.freeName(better)
 	switch {
 	case c.Number > 0: // Renaming its branch closes a pull request.
 		return "Name the next one like " + code(better) + "."
@@ -132,7 +184,7 @@ func (c checker) rename(better string) string {
 
 // moveToTopic gives the commits on a long-lived branch a branch of their own, and sets that one back.
 func (c checker) moveToTopic() repair {
-	create := c.git("switch --no-track -c " + guidance.Quote(c.newTopicName()))
+	create := c.git("switch --no-track -c " + guidance.Quote(c.newTopicName("NAME")))
 	branch := c.localBranch()
 	if branch == "" {
 		return repair{commands: []string{create}}
@@ -146,12 +198,21 @@ func (c checker) moveToTopic() repair {
 // pushAsTopic publishes what was about to be pushed to a long-lived branch under a name of its own.
 func (c checker) pushAsTopic() repair {
 	refspec := c.localBranch()
-	if refspec == "" || c.longLived(refspec) {
-		refspec = cmp.Or(refspec, short(c.Local.Detached), "HEAD") + ":refs/heads/" + c.newTopicName()
+	if refspec == "" || c.IsLongLived(refspec) {
+		refspec = cmp.Or(refspec, short(c.Local.Detached), "HEAD") + ":refs/heads/" + c.newTopicName("NAME")
 	} else { // Naming both sides overrides an upstream that points at the long-lived branch.
 		refspec += ":" + refspec
 	}
 	return repair{commands: []string{c.Local.PushCommand(guidance.Quote(refspec))}}
+}
+
+// newTopicName is a free name for a branch of the change's kind.
+func (c checker) newTopicName(words string) string {
+	kind := vcsconfig.Feature
+	if c.verdict.Kind == vcsconfig.Fix {
+		kind = vcsconfig.Fix
+	}
+	return c.freeName(guidance.Prefix(c.config, kind) + words)
 }
 
 // localBranch is the name for commands to use. It is empty where they must act on what is checked out:
@@ -175,6 +236,6 @@ func (c checker) git(arguments string) string {
 	return "git " + arguments
 }
 
-func (c checker) takenNames() []string {
-	return slices.Concat(c.Local.Local, c.Local.Fetched, c.rules.Branches())
-}
+func (c checker) freeName(name string) string { return guidance.FreeName(name, c.takenNames()) }
+
+func (c checker) takenNames() []string { return slices.Concat(c.Local.Local, c.Local.Fetched, c.All) }

@@ -24,7 +24,7 @@ const makeProject = `git init -q -b behind project && cd project && add first &&
 
 var workflows = map[string]vcsconfig.Config{
 	"gitflow": vcsconfig.New(workflow.GitFlow, vcsconfig.Conventions{
-		WorkBranch: "ahead", ProductionBranch: "behind", HotfixBase: "behind", SignOff: true,
+		WorkBranch: "ahead", DefaultBranch: "behind", ProductionBranch: "behind", HotfixBase: "behind", SignOff: true,
 		BranchPrefixes: []string{"feature/"},
 	}),
 	"release-branches": vcsconfig.New(workflow.ReleaseBranches, vcsconfig.Conventions{
@@ -52,6 +52,11 @@ const elsewhere = `B=$(git branch --show-current); git switch -q --detach; git w
 
 const mergeWithEdit = `git merge -q --no-ff --no-commit ${R}ahead; echo edited >mine; git commit -qsam Merge`
 
+func aimed(head, base string) (change check.Change) {
+	change.Head, change.Base = head, base
+	return change
+}
+
 type clone struct {
 	t      *testing.T
 	root   string
@@ -76,7 +81,7 @@ func (c clone) run(folder string, words ...string) string {
 	command := exec.Command(words[0], words[1:]...)
 	command.Dir = filepath.Join(c.root, folder)
 	command.Env = []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + c.root, "GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true",
+		"PATH=" + os.Getenv("PATH"), "HOME=" + c.root, "GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=false",
 		"GIT_AUTHOR_NAME=dev-1", "GIT_AUTHOR_EMAIL=dev-1@example.com", "POWERSHELL_TELEMETRY_OPTOUT=1",
 		"GIT_COMMITTER_NAME=dev-1", "GIT_COMMITTER_EMAIL=dev-1@example.com", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1",
 		"DOTNET_ROOT=" + os.Getenv("DOTNET_ROOT"),
@@ -106,7 +111,7 @@ func (c clone) check(change check.Change) check.Report {
 	read := func() check.Report {
 		project, err := checkout.Open(filepath.Join(c.root, "clone"))
 		require.NoError(c.t, err)
-		facts, err := project.Complete(c.config, change, "")
+		facts, err := project.Complete(c.config, change)
 		require.NoError(c.t, err)
 		return check.Run(c.config, facts, false)
 	}
@@ -131,7 +136,7 @@ func (c clone) mend(change check.Change, rule string) check.Finding {
 func (c clone) files(branch string) string { return c.git("ls-tree --name-only " + branch) }
 
 func TestFixesWorkInEveryShapeOfClone(t *testing.T) {
-	urgent, feature := check.Change{Head: "hotfix/it's", Base: "behind"}, check.Change{Head: "feature/a", Base: "ahead"}
+	urgent, feature := aimed("hotfix/it's", "behind"), aimed("feature/a", "ahead")
 	const urgentBranch = `"hotfix/it's"`
 	for _, test := range []struct {
 		name, workflow, work string
@@ -155,7 +160,7 @@ func TestFixesWorkInEveryShapeOfClone(t *testing.T) {
 			}},
 		{"cut from production", "gitflow", `git switch -qc feature/a ${R}behind; add mine -s`,
 			func(c clone) {
-				assert.True(c.t, c.mend(check.Change{Head: "feature/a", Base: "behind"}, "base").NeedsRebase)
+				assert.True(c.t, c.mend(aimed("feature/a", "behind"), "base").NeedsRebase)
 				assert.Equal(c.t, "first mine second unreleased-1 unreleased-2", c.files("feature/a"))
 				assert.Empty(c.t, c.check(feature).Findings)
 			}},
@@ -191,10 +196,10 @@ func TestRenamingTakesAFreeName(t *testing.T) {
 	freeBeside := map[string]string{"other": "feature/a", "feature/a": "feature/a-2", "feature": "feature-a"}
 	for taken, want := range freeBeside {
 		c := newClone(t, workflows["gitflow"], "other worktree", "git branch "+taken+"; git switch -qc a; add mine -s")
-		c.mend(check.Change{Head: "a"}, "branch-name")
+		c.mend(aimed("a", ""), "branch-name")
 		assert.Contains(t, c.files(want), "mine")
 		assert.NotContains(t, c.files(taken), "mine")
-		assert.Empty(t, c.check(check.Change{Head: want}).Findings)
+		assert.Empty(t, c.check(aimed(want, "")).Findings)
 	}
 }
 
@@ -204,7 +209,7 @@ func TestDirectCommitsMoveToABranch(t *testing.T) {
 			continue
 		}
 		c := newClone(t, workflows["gitflow"], shape, "git switch -qc behind ${R}behind --no-track; add mine -s")
-		c.mend(check.Change{Head: "behind"}, "direct-commit")
+		c.mend(aimed("behind", ""), "direct-commit")
 		assert.Equal(t, "first second urgent", c.files("behind"), shape)
 		assert.Equal(t, "first mine second urgent", c.files("feature/NAME"), shape)
 	}
@@ -212,9 +217,10 @@ func TestDirectCommitsMoveToABranch(t *testing.T) {
 
 func TestAForksDevelopIsNoPromotion(t *testing.T) {
 	config := vcsconfig.New(workflow.GitFlow, vcsconfig.Conventions{WorkBranch: "ahead", ProductionBranch: "behind"})
-	c := newClone(t, config, "fork", "git switch -qc develop; add mine")
-	assert.False(t, c.check(check.Change{Base: "behind"}).Passed)
-	assert.True(t, c.check(check.Change{Head: "ahead", Base: "behind"}).Passed)
+	c := newClone(t, config, "fork", "git switch -q ahead; add mine")
+	assert.False(t, c.check(aimed("", "behind")).Passed)
+	c.git("reset -q --hard upstream/ahead")
+	assert.True(t, c.check(aimed("ahead", "behind")).Passed)
 }
 
 func TestSoundBranchesAreLeftAlone(t *testing.T) {
@@ -226,7 +232,7 @@ func TestSoundBranchesAreLeftAlone(t *testing.T) {
 		"was tried out on the side": triedOut,
 	} {
 		c := newClone(t, workflows["gitflow"], "full", work)
-		assert.Empty(t, c.check(check.Change{Base: "ahead"}).Findings, name)
+		assert.Empty(t, c.check(aimed("", "ahead")).Findings, name)
 	}
 }
 
@@ -246,13 +252,13 @@ func TestTheProjectsHistoryIsNeverBlamed(t *testing.T) {
 
 func TestHundredsOfForeignCommits(t *testing.T) {
 	c := newClone(t, workflows["release-branches"], "full", `
-		{ for i in $(seq 300); do
+		{ for i in $(seq 600); do
 			printf 'commit refs/remotes/origin/ahead\ncommitter dev-1 <dev-1@example.com> now\ndata 0\n'
 			[ $i != 1 ] || echo 'from refs/heads/ahead'
 		done; } | git fast-import --quiet --date-format=now
 		git switch -qc fix/a origin/ahead; add mine -s`)
-	finding := c.mend(check.Change{Base: "behind"}, "start")
-	assert.Contains(t, finding.Message, "at least 250 commits of `ahead`")
+	finding := c.mend(aimed("", "behind"), "start")
+	assert.Contains(t, finding.Message, "at least 499 commits of `ahead`")
 	assert.Equal(t, "1", c.git("rev-list --count origin/behind..fix/a"))
 }
 
@@ -260,8 +266,8 @@ func TestHundredsOfForeignCommits(t *testing.T) {
 func TestAPullRequestsFixWorksFromAForkWithNoUpstream(t *testing.T) {
 	c := newClone(t, workflows["release-branches"], "fork",
 		"git switch -qc fix/a; add mine -s; git push -qu origin HEAD")
-	change := check.Change{Head: "fix/a", Base: "behind", Number: 7, Fork: true,
-		CloneURL: filepath.Join(c.root, "project")}
+	change := aimed("fix/a", "behind")
+	change.Number, change.Fork, change.CloneURL = 7, true, filepath.Join(c.root, "project")
 	fix := c.check(change).Findings[0].Fix
 	c.git("remote remove upstream")
 	c.follow(fix)

@@ -6,13 +6,6 @@ import (
 	"strings"
 )
 
-// The rules that callers treat apart from the others.
-const (
-	BaseRule         = "base"
-	StartRule        = "start"
-	DirectCommitRule = "direct-commit"
-)
-
 // Finding is one miss. Its sentences are inline Markdown, and never hold a commit message or a title.
 type Finding struct {
 	Rule string `json:"rule"`
@@ -23,6 +16,8 @@ type Finding struct {
 	// RightBase is the base to move to. With NeedsRebase, moving alone would bring another line's commits.
 	RightBase   string `json:"right_base,omitempty"`
 	NeedsRebase bool   `json:"needs_rebase,omitempty"`
+
+	hardToUndo bool // once it has been pushed
 }
 
 // Report is the outcome of a check.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/branchwise/branchwise/internal/agents/check"
+	"github.com/branchwise/branchwise/internal/basecheck"
 	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/phrase"
-	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
@@ -17,10 +17,10 @@ const headsPrefix = "refs/heads/"
 
 // Complete adds to what is known of a change what the repository can tell. With no
 // head it is the current branch; with no tip, the commit that the head points to.
-func (c *Checkout) Complete(config vcsconfig.Config, change check.Change, tip string) (check.Change, error) {
+func (c *Checkout) Complete(config vcsconfig.Config, change check.Change) (check.Change, error) {
 	// A pre-push hook spells the base in full, and may be about to create it.
 	mayBeNew := strings.HasPrefix(change.Base, headsPrefix)
-	if tip == "" {
+	if change.Tip == "" {
 		if err := c.readTypedNames(&change); err != nil {
 			return change, err
 		}
@@ -30,13 +30,14 @@ func (c *Checkout) Complete(config vcsconfig.Config, change check.Change, tip st
 		return change, nil
 	}
 	if change.Head == "" {
-		change.Head, tip = c.dir.Head.Branch, c.dir.Head.Commit
+		change.Head, change.Tip = c.dir.Head.Branch, c.dir.Head.Commit
 	}
-	tip = cmp.Or(tip, c.dir.Local[change.Head], c.refs.Branches[change.Head])
-	change.Local.Clone = c.Clone()
+	change.Tip = cmp.Or(change.Tip, c.dir.Local[change.Head], c.refs.Branches[change.Head])
+	change.Local.Clone, change.DefaultBranch = c.Clone(), cmp.Or(change.DefaultBranch, c.remoteDefault())
 	if hint := strings.TrimPrefix(c.GoneNotice(config), config.GoneNotice()); hint != "" {
 		change.Gaps = append(change.Gaps, strings.TrimSpace(hint))
 	}
+	reading := c.read(change.Tip)
 	if change.Number == 0 {
 		if change.Base == change.Head { // A push, and no pull request.
 			change.Base = ""
@@ -45,18 +46,62 @@ func (c *Checkout) Complete(config vcsconfig.Config, change check.Change, tip st
 		change.BaseMissing = !mayBeNew && c.lacksBranch(config, change.Base)
 		// A pull request from a contributor's own develop is no promotion.
 		change.Fork = c.tracksAFork(change.Head) || change.Base != "" && change.Local.Fetch != change.Local.Push &&
-			gitnames.SurelyLongLived(change.Head) && tip != c.refs.Branches[change.Head]
-		c.locate(&change.Local, change.Head, tip)
+			slices.Contains(config.Conventions.Branches(), change.Head) && change.Tip != c.refs.Branches[change.Head]
+		reading.locate(&change.Local, change.Head, change.Tip)
 	}
-	if tip == "" {
+	if change.Tip == "" {
 		change.Gaps = append(change.Gaps, "Commits were not checked: there are none on a branch of that name.")
 		return change, nil
 	}
-	c.addCommits(config, &change, tip)
-	if config.Conventions.Changelog != "" {
-		change.Files = c.changedFiles(change.Commits)
+	reading.gather(config, &change)
+	if change.Base == "" && check.HasRulesForCommits(config) {
+		change.Settled = reading.onUnnamedLines(config, change)
 	}
 	return change, nil
+}
+
+// gather adds the facts about the commits, and says how to fetch what the clone lacks.
+func (r *reading) gather(config vcsconfig.Config, change *check.Change) {
+	facts := change.Change
+	if change.BaseMissing || r.tipOf(facts.Base) == "" && !slices.Contains(config.Conventions.Branches(), facts.Base) {
+		facts.Base = "" // Its commits are then those that the base of its kind lacks.
+	}
+	facts = basecheck.Gather(config.Normal(), facts, history{r, change.Tip})
+	facts.Base = change.Base
+	change.Change = facts
+	if len(change.Unread) == 0 {
+		return
+	}
+	names, why := phrase.FirstCodes(change.Unread, "and"), ""
+	switch {
+	case slices.ContainsFunc(change.Unread, func(branch string) bool { return r.tipOf(branch) == "" }):
+		why = "this clone lacks " + names + "." + r.howToFetch(change.Unread)
+	case len(r.dir.Shallow) > 0:
+		why = "their history is not here." + r.howToFetch(change.Unread)
+	default:
+		why = fmt.Sprintf("they do not lead to %s within %d commits.", names, maxCommits)
+	}
+	change.Gaps = append(change.Gaps, "Commits were not checked: "+why)
+}
+
+// onUnnamedLines finds the commits of a branch with no base yet that came with a release's branch, or with another
+// that the config leaves out. They may be someone else's.
+func (r *reading) onUnnamedLines(config vcsconfig.Config, change check.Change) map[string]bool {
+	var tips []string
+	for branch, tip := range r.refs.Branches {
+		if branch != change.Head && gitnames.KindOf(branch).LongLived() &&
+			!slices.Contains(config.Conventions.Branches(), branch) {
+			tips = append(tips, tip)
+		}
+	}
+	slices.Sort(tips)
+	settled := map[string]bool{}
+	for _, commit := range change.Own {
+		if len(tips) > 0 && r.isOn(commit.ID, tips[:min(len(tips), maxCommits)]...) {
+			settled[commit.ID] = true
+		}
+	}
+	return settled
 }
 
 // tracksAFork recognises what `gh pr checkout` makes of someone else's pull request: a branch that pulls from
@@ -99,95 +144,22 @@ func (c *Checkout) tipOf(branch string) string {
 }
 
 // locate notes how commands can reach a branch from here.
-func (c *Checkout) locate(local *check.Local, branch, tip string) {
+func (r *reading) locate(local *check.Local, branch, tip string) {
+	local.Elsewhere = branch != r.dir.Head.Branch || branch == "" && tip != r.dir.Head.Commit
 	switch {
 	case branch == "":
 		local.Detached = tip
-	case branch == c.dir.Head.Branch:
-	case c.dir.Local[branch] == "":
+	case !local.Elsewhere:
+	case r.dir.Local[branch] == "":
 		local.RemoteOnly = tip != ""
 	default:
-		folder, _ := c.dir.Git("for-each-ref", "--format=%(worktreepath)", headsPrefix+branch)
-		local.Worktree = strings.TrimSuffix(folder, "\n")
-	}
-}
-
-func (c *Checkout) addCommits(config vcsconfig.Config, change *check.Change, tip string, alsoShared ...string) {
-	// Without these, the project's history would be taken for the change's.
-	needed := []string{config.Base()}
-	if !change.BaseMissing && change.Base != config.Base() {
-		needed = append(needed, change.Base)
-	}
-	absent := slices.DeleteFunc(slices.Clone(needed), func(name string) bool {
-		return name == "" || c.tipOf(name) != ""
-	})
-	if len(absent) > 0 {
-		change.Gaps = append(change.Gaps, fmt.Sprintf("Commits were not checked: %s %s not in this clone.%s",
-			phrase.FirstCodes(absent, "and"), phrase.Plural(len(absent), "is", "are"), c.howToFetch(needed)))
-		return
-	}
-	walker := Walker{Graph: c.dir.Graph(nil), Shallow: c.dir.Shallow}
-	if len(c.dir.Shallow) == 0 {
-		walker.Lacking = c.commitsOnlyOn
-	}
-	change.BaseIsNewer = walker.IsNewer(c.refs.Branches[change.Base], c.refs.Branches[config.Base()])
-	commits, end := walker.own(tip, append(c.sharedTips(config, *change), alsoShared...))
-	switch {
-	case end == tooLong:
-		change.Gaps = append(change.Gaps, fmt.Sprintf(
-			"Commits were not checked: over %d are on no long-lived branch.%s", maxCommits, c.howToFetch(needed)))
-		return
-	case end == notFetched && len(c.dir.Shallow) > 0:
-		change.Gaps = append(change.Gaps, "Commits were not checked: their history is not here."+c.howToFetch(needed))
-		return
-	case end == notFetched:
-		change.Gaps = append(change.Gaps, "Commits were not checked: they lead to no long-lived branch in this clone.")
-		return
-	}
-	change.Commits, change.Foreign = commits, map[string]check.Foreign{}
-	for _, target := range check.Targets(config, *change) {
-		if change.BaseMissing && target == change.Base {
-			continue
-		}
-		foreign, known := walker.Foreign(tip, len(commits), c.tipOf(target), c.linesOtherThan(config, target))
-		if foreign.Count > 0 {
-			change.Foreign[target] = foreign
-		} else if !known && (len(c.dir.Shallow) > 0 || c.tipOf(target) == "") {
-			change.Gaps = append(change.Gaps, "The branch was not compared with "+phrase.Code(target)+
-				", whose history is not here."+c.howToFetch([]string{target}))
-			return
+		const checkedOut = "--format=%(if)%(worktreepath)%(then)%00%(refname) %(worktreepath)%00%(end)"
+		for _, line := range r.ask("for-each-ref", checkedOut, headsPrefix) {
+			if folder, found := strings.CutPrefix(line, headsPrefix+branch+" "); found {
+				local.Worktree = folder
+			}
 		}
 	}
-}
-
-// commitsOnlyOn asks Git for the commits of tip that none of the others has.
-func (c *Checkout) commitsOnlyOn(tip string, others []string) ([]string, error) {
-	args := slices.Concat([]string{"--no-replace-objects", "rev-list", "--ignore-missing", tip, "--not"}, others)
-	listing, err := c.dir.Git(append(args, "--")...)
-	return strings.Fields(listing), err
-}
-
-// sharedTips are the commits whose history is not the change's to answer for.
-func (c *Checkout) sharedTips(config vcsconfig.Config, change check.Change) (tips []string) {
-	for _, branch := range append(config.Conventions.Branches(), change.Base) {
-		tips = append(tips, c.tipOf(branch))
-	}
-	for branch, tip := range c.refs.Branches {
-		// A head with such a name may be one person's branch, which its commits will show.
-		if gitnames.SurelyLongLived(branch) && (branch != change.Head || change.Base == "") {
-			tips = append(tips, tip)
-		}
-	}
-	return slices.DeleteFunc(tips, func(tip string) bool { return tip == "" })
-}
-
-func (c *Checkout) linesOtherThan(config vcsconfig.Config, target string) (lines []snapshot.Branch) {
-	for _, name := range config.Conventions.Branches() {
-		if tip := c.refs.Branches[name]; name != target && tip != "" {
-			lines = append(lines, snapshot.Branch{Name: name, Tip: tip})
-		}
-	}
-	return lines
 }
 
 // howToFetch is a sentence with the command that brings branches and their whole history, if there is a remote.
@@ -196,24 +168,9 @@ func (c *Checkout) howToFetch(branches []string) string {
 	if clone.NoRemote {
 		return ""
 	}
-	branches = slices.DeleteFunc(slices.Clone(branches), func(name string) bool { return name == "" })
 	command := clone.FetchCommand(branches...)
 	if len(c.dir.Shallow) == 0 {
 		return " Run " + phrase.Code(command) + "."
 	}
 	return " Run " + phrase.Code(command+" --unshallow") + ", or in GitHub Actions check out with `fetch-depth: 0`."
-}
-
-// changedFiles is nil where Git cannot tell, as in a clone without trees.
-func (c *Checkout) changedFiles(commits []snapshot.Commit) []string {
-	starts := check.StartingPoints(commits)
-	if len(starts) == 0 {
-		return nil
-	}
-	listing, err := c.dir.Git("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=d",
-		starts[0], commits[0].ID)
-	if err != nil {
-		return nil
-	}
-	return strings.FieldsFunc(listing, func(r rune) bool { return r == 0 })
 }

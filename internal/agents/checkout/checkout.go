@@ -125,12 +125,6 @@ func (c *Checkout) HasGit() bool { return c.dir != nil }
 // CurrentBranch is empty if HEAD is detached.
 func (c *Checkout) CurrentBranch() string { return c.dir.Head.Branch }
 
-// IsLocalBranch reports whether the clone has a branch of its own with this name.
-func (c *Checkout) IsLocalBranch(name string) bool { return c.dir.Local[name] != "" }
-
-// Merging reports whether the next commit would conclude a merge.
-func (c *Checkout) Merging() bool { return c.dir.Head.Unfinished == "merge" }
-
 // IsHostedAs reports whether gh's [HOST/]OWNER/NAME, or an address, is this project.
 func (c *Checkout) IsHostedAs(name string) bool {
 	own, name := strings.ToLower(c.hostedName()), strings.ToLower(strings.TrimSuffix(name, ".git"))
@@ -152,12 +146,8 @@ func (c *Checkout) remoteDefault() string {
 	return remote.Default
 }
 
-// HooksFolder is where Git looks for hooks, which core.hooksPath may have moved. Private is true if that is
-// inside the Git folder, so that nobody else gets what is written there.
-func (c *Checkout) HooksFolder() (folder string, private bool, err error) {
-	folder, err = c.dir.Git("rev-parse", "--path-format=absolute", "--git-path", "hooks")
-	return strings.TrimSuffix(folder, "\n"), c.dir.Config.Get("core.hooksPath") == "", err
-}
+// Dir is the repository.
+func (c *Checkout) Dir() *gitdir.Dir { return c.dir }
 
 // Worktree is the top of the checked-out files. It is empty in a bare repository.
 func (c *Checkout) Worktree() string { return c.dir.Worktree }

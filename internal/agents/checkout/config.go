@@ -28,14 +28,38 @@ type Server struct {
 }
 
 // Config finds the confirmed config, as it holds for today's branches.
-// A server is asked first, because it has the newer of its record and the file.
 func (c *Checkout) Config(ctx context.Context, server Server) (vcsconfig.Config, error) {
+	return c.configWith(ctx, server, c.fileConfig)
+}
+
+// ConfigOfBase is Config for a pull request, whose own files must not change the rules that it is held to.
+// They serve only where no long-lived branch has a config that can be read, and fromHead says so.
+func (c *Checkout) ConfigOfBase(
+	ctx context.Context, server Server, base string,
+) (config vcsconfig.Config, fromHead bool, err error) {
+	if c.dir != nil {
+		if committed, _, err := c.CommittedConfig(base); err == nil {
+			config, err = c.configWith(ctx, server, func() (vcsconfig.Config, error) { return committed, nil })
+			return config, false, err
+		}
+	}
+	config, err = c.configWith(ctx, server, func() (vcsconfig.Config, error) {
+		fromHead = true
+		return c.fileConfig()
+	})
+	return config, fromHead, err
+}
+
+// configWith asks a server first, because it has the newer of its record and the file.
+func (c *Checkout) configWith(
+	ctx context.Context, server Server, file func() (vcsconfig.Config, error),
+) (vcsconfig.Config, error) {
 	var missing error
 	if server.URL != "" {
 		config, err := c.served(ctx, server)
 		if config.InheritedFrom != "" {
 			// A file that the server has not seen yet wins, unless it was written for another repository's branches.
-			if own, err := c.Config(ctx, Server{}); !errors.Is(err, ErrNoConfig) && own.GoneNotice() == "" {
+			if own, err := c.configWith(ctx, Server{}, file); !errors.Is(err, ErrNoConfig) && own.GoneNotice() == "" {
 				return own, err
 			}
 		}
@@ -44,16 +68,21 @@ func (c *Checkout) Config(ctx context.Context, server Server) (vcsconfig.Config,
 		}
 		missing = noConfig{err}
 	}
+	config, err := file()
+	if errors.Is(err, fs.ErrNotExist) {
+		return config, cmp.Or(missing, c.misplaced())
+	}
+	return c.current(config), err
+}
+
+func (c *Checkout) fileConfig() (vcsconfig.Config, error) {
 	config, err := vcsconfig.Load(c.path)
 	if errors.Is(err, fs.ErrNotExist) && c.dir != nil {
 		config, _, err = c.CommittedConfig()
 	} else if errors.Is(err, fs.ErrNotExist) {
 		config, err = c.configInParents()
 	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return config, cmp.Or(missing, c.misplaced())
-	}
-	return c.current(config), err
+	return config, err
 }
 
 type noConfig struct{ error }
@@ -71,10 +100,10 @@ func (c *Checkout) served(ctx context.Context, server Server) (vcsconfig.Config,
 
 // CommittedConfig reads the file from a shared branch. A branch that was cut before the file was added lacks it,
 // as does production until the next release: just where a wrong base happens. So does a sparse checkout.
-// If there is none, the error is fs.ErrNotExist.
-func (c *Checkout) CommittedConfig() (config vcsconfig.Config, content []byte, err error) {
-	missing, branches := fs.ErrNotExist, slices.Concat([]string{c.refs.Default}, gitnames.WellKnownBranches())
-	if c.isSparse() {
+// The branches given are tried first. If there is none, the error is fs.ErrNotExist.
+func (c *Checkout) CommittedConfig(first ...string) (config vcsconfig.Config, content []byte, err error) {
+	missing, branches := fs.ErrNotExist, slices.Concat(first, []string{c.refs.Default}, gitnames.WellKnownBranches())
+	if c.isSparse() && len(first) == 0 {
 		branches = slices.Insert(branches, 0, "HEAD")
 	}
 	for _, branch := range branches {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/branchwise/branchwise/internal/agents/check"
 	"github.com/branchwise/branchwise/internal/gitnames"
-	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
@@ -23,51 +22,56 @@ type Push struct {
 	Replaces string
 }
 
-// ChangeOfPush gathers the facts about a push. The name that counts is the one on the remote.
-func (c *Checkout) ChangeOfPush(config vcsconfig.Config, push Push) check.Change {
-	change := check.Change{Head: push.To, Push: &push.Push, Fork: !c.isProjectRemote(push.Remote)}
-	change.Local.Clone = c.Clone()
-	longLived := slices.Contains(config.Conventions.Branches(), push.To) || gitnames.IsUsualBase(push.To)
-	switch {
-	case push.Deletes || push.From == push.To:
-	case longLived && !change.Fork: // It is judged like a pull request into that branch.
-		change.Head, change.Base = push.From, push.To
-	default:
-		change.Local.Branch = push.From
+// ChangesOfPush gathers the facts about each branch of a push. The name that counts is the one on the remote.
+func (c *Checkout) ChangesOfPush(config vcsconfig.Config, pushes []Push) (changes []check.Change) {
+	config.Conventions.Changelog = "" // An entry can be added at any time, so no files are read for it.
+	together, clone, longLived := c.read(), c.Clone(), config.Conventions.Branches()
+	for _, push := range pushes {
+		if push.Commit != "" {
+			together.tips = append(together.tips, push.Commit)
+		}
 	}
-	if push.Commit == "" {
-		return change
+	for _, push := range pushes {
+		change, reading := check.Change{Push: &push.Push}, together
+		change.Head, change.Tip, change.Submitted, change.DefaultBranch = push.To, push.Commit, true, c.remoteDefault()
+		change.Fork, change.Local.Clone = !c.isProjectRemote(push.Remote), clone
+		shared := !change.Fork && (slices.Contains(longLived, push.To) || gitnames.IsUsualBase(push.To))
+		switch {
+		case push.Deletes || push.From == push.To:
+		case shared: // It is judged like a pull request into that branch.
+			change.Head, change.Base = push.From, push.To
+		default:
+			change.Local.Branch = push.From
+		}
+		if push.Commit != "" {
+			if shared && push.Replaces != "" {
+				_, err := c.dir.Git("merge-base", "--is-ancestor", push.Replaces, push.Commit)
+				if change.Push.Rewrites = err != nil; err == nil {
+					reading = c.read(push.Commit)
+					reading.pushedOver = push.Replaces
+				}
+			}
+			reading.locate(&change.Local, push.From, push.Commit)
+			reading.gather(config, &change)
+			if len(change.Own) > 0 && (shared || check.HasRulesForCommits(config)) {
+				change.Settled = together.settled(change, shared)
+			}
+		}
+		changes = append(changes, change)
 	}
-	c.locate(&change.Local, push.From, push.Commit)
-	var alsoShared []string
-	if longLived && !change.Fork && push.Replaces != "" {
-		_, err := c.dir.Git("merge-base", "--is-ancestor", push.Replaces, push.Commit)
-		change.Push.Rewrites, alsoShared = err != nil, []string{push.Replaces}
-	}
-	c.addCommits(config, &change, push.Commit, alsoShared...)
-	if !longLived {
-		change.Commits = c.aboveOtherBranches(change.Commits, push.To)
-	}
-	return change
+	return changes
 }
 
-// aboveOtherBranches drops the commits of any published branch that a change is stacked on.
-// They may be someone else's, and a fix would rewrite them.
-func (c *Checkout) aboveOtherBranches(commits []snapshot.Commit, branch string) (own []snapshot.Commit) {
-	published := map[string]bool{}
-	for name, tip := range c.refs.Branches {
-		published[tip] = published[tip] || name != branch && c.refs.Remote != ""
+// settled finds the commits of a push that nobody should rewrite. A tagged one is a release. Those that a remote has
+// already may be someone else's, but for a long-lived branch they are new all the same.
+func (r *reading) settled(change check.Change, toLongLived bool) map[string]bool {
+	tags, settled := r.ask("show-ref", "--tags", "--dereference"), map[string]bool{}
+	for _, commit := range change.Own {
+		settled[commit.ID] = len(tags) > 0 && strings.Contains(tags[0], commit.ID) ||
+			!toLongLived && r.isOn(commit.ID, "--remotes")
 	}
-	for _, commit := range commits { // children first
-		if !published[commit.ID] {
-			own = append(own, commit)
-			continue
-		}
-		for _, parent := range commit.Parents {
-			published[parent] = true
-		}
-	}
-	return own
+	maps.DeleteFunc(settled, func(_ string, is bool) bool { return !is })
+	return settled
 }
 
 // PushCommand is the arguments of a `git push` that has not run yet.
@@ -75,14 +79,13 @@ type PushCommand struct {
 	Remote             string
 	Refspecs           []string
 	All, Force, Delete bool
-	Current            string // the branch that will be checked out by then
 }
 
 // Pushes works out what a command would push, as Git does, but without asking the remote.
 func (c *Checkout) Pushes(command PushCommand) (pushes []Push) {
-	setting := c.dir.Config.Get
-	remote := cmp.Or(command.Remote, setting("branch."+command.Current+".pushRemote"), setting("remote.pushDefault"),
-		setting("branch."+command.Current+".remote"), "origin")
+	setting, current := c.dir.Config.Get, c.dir.Head.Branch
+	remote := cmp.Or(command.Remote, setting("branch."+current+".pushRemote"), setting("remote.pushDefault"),
+		setting("branch."+current+".remote"), "origin")
 	refspecs := command.Refspecs
 	if len(refspecs) == 0 {
 		refspecs = c.dir.Config.All("remote." + remote + ".push")
@@ -90,17 +93,17 @@ func (c *Checkout) Pushes(command PushCommand) (pushes []Push) {
 	if command.All {
 		refspecs = slices.Sorted(maps.Keys(c.dir.Local))
 	} else if len(refspecs) == 0 {
-		refspecs = []string{command.Current}
+		refspecs = []string{current}
 	}
 	for _, refspec := range refspecs {
 		refspec, forced := strings.CutPrefix(refspec, "+")
 		source, to, explicit := strings.Cut(refspec, ":")
-		if to = strings.TrimPrefix(to, "heads/"); !explicit && c.refs.Tags[source] != "" && !c.IsLocalBranch(source) {
+		if to = strings.TrimPrefix(to, "heads/"); !explicit && c.refs.Tags[source] != "" && c.dir.Local[source] == "" {
 			continue
 		}
 		push := Push{Remote: remote, From: strings.TrimPrefix(source, headsPrefix)}
 		if source == "HEAD" || source == "@" {
-			push.From = command.Current
+			push.From = current
 		} else if !explicit {
 			to = c.pushDestination(push.From, remote)
 		}
@@ -110,7 +113,7 @@ func (c *Checkout) Pushes(command PushCommand) (pushes []Push) {
 		} else if push.Commit = c.dir.Local[push.From]; push.Commit == "" {
 			push.Commit = c.commitOf(source)
 		}
-		if push.From != command.Current && !c.IsLocalBranch(push.From) {
+		if push.From != current && c.dir.Local[push.From] == "" {
 			push.From = c.sharedName(push.From)
 		}
 		if forced || command.Force {
@@ -125,13 +128,7 @@ func (c *Checkout) Pushes(command PushCommand) (pushes []Push) {
 
 // PushOf describes a line of a pre-push hook's input, whose source is a ref, HEAD or whatever was typed.
 func (c *Checkout) PushOf(remote, source, commit, to, replaces string) Push {
-	known := func(id string) string {
-		if strings.Trim(id, "0") == "" {
-			return ""
-		}
-		return id
-	}
-	push := Push{Remote: remote, Commit: known(commit), To: to, Replaces: known(replaces)}
+	push := Push{Remote: remote, Commit: knownID(commit), To: to, Replaces: knownID(replaces)}
 	push.Deletes = push.Commit == ""
 	push.Updates = push.Replaces != "" && c.dir.Remotes[remote].Branches[to] != "" // pre-commit always gives an id
 	if branch, local := strings.CutPrefix(source, headsPrefix); local {
@@ -164,4 +161,12 @@ func (c *Checkout) pushDestination(branch, remote string) string {
 func (c *Checkout) commitOf(revision string) string {
 	id, _ := c.dir.Git("rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
 	return strings.TrimSpace(id)
+}
+
+// knownID is empty for the id of zeros, with which Git says that there is no object.
+func knownID(id string) string {
+	if strings.Trim(id, "0") == "" {
+		return ""
+	}
+	return id
 }

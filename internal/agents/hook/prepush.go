@@ -11,10 +11,10 @@ import (
 	"github.com/branchwise/branchwise/internal/agents/checkout"
 )
 
-// PrePush checks the pushes that Git lists on a pre-push hook's input, and says why it refuses any.
-// An error is no refusal.
+// PrePush checks the pushes that Git lists on a pre-push hook's input, and says what is wrong with any.
+// It refuses those that are hard to undo, or with strict any that has a miss. An error is no refusal.
 func PrePush(
-	ctx context.Context, server checkout.Server, remote string, input io.Reader, out io.Writer,
+	ctx context.Context, server checkout.Server, remote string, input io.Reader, out io.Writer, strict bool,
 ) (refused bool, err error) {
 	defer catchPanic(&err)
 	var lines [][]string
@@ -31,11 +31,13 @@ func PrePush(
 	if project == nil {
 		return false, err
 	}
+	var pushes []checkout.Push
 	for _, line := range lines {
-		push := project.PushOf(remote, line[0], line[1], strings.TrimPrefix(line[2], "refs/heads/"), line[3])
-		if report := check.Run(config, project.ChangeOfPush(config, push), true); !report.Passed {
-			refused = true
-			report.Notes = nil
+		pushes = append(pushes, project.PushOf(remote, line[0], line[1], strings.TrimPrefix(line[2], "refs/heads/"), line[3]))
+	}
+	for _, change := range project.ChangesOfPush(config, pushes) {
+		if report := check.Run(config, change, strict); len(report.Findings) > 0 {
+			refused, report.Notes = refused || !report.Passed, nil
 			_ = report.Write(out, false)
 		}
 	}

@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -10,199 +9,151 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/branchwise/branchwise/internal/agents/checkout"
 )
 
 // unknown stands for a word whose value only running the command would tell.
 const unknown = "\x00"
 
-// call is one run of git or gh in a command line.
-type call struct {
+// step is a push or a pull request in a command line.
+type step struct {
+	push   *checkout.PushCommand
+	pull   *pullRequest
 	folder string
-	words  []string // from the program's name on, without Git's own options
+	// unsure means that the branch, the commits or the folder may be others by the time that it runs.
+	unsure    bool
+	skipsHook bool
 }
 
-// callsIn lists the runs of git and gh in a shell command, in order. It runs nothing.
-func callsIn(command, folder string) (calls []call) {
+// harmless are the commands that are known to leave the branch, the commits and the folder as they are.
+var harmless = []string{
+	"echo", "printf", "cat", "ls", "pwd", "true", "sleep", "head", "tail", "grep", "set", "gh api", "gh auth",
+	"git add", "git diff", "git fetch", "git log", "git push", "git rev-parse", "git show", "git status",
+}
+
+// stepsIn lists the pushes and pull requests in a shell command. It runs nothing.
+func stepsIn(command, folder string) (steps []step) {
+	calls, unsure, variables := callsIn(command), false, map[string]string{}
+	for i, call := range calls {
+		for _, word := range call {
+			if name, value, _ := strings.Cut(word, "="); slices.Contains([]string{"GH_REPO", "HUSKY", "SKIP"}, name) {
+				variables[name] = value
+			}
+		}
+		// Before the program stand variables, and programs that only start another, as in `timeout 60 git push`.
+		words := call[max(0, slices.IndexFunc(call, func(word string) bool { return isProgram(word, "git", "gh") })):]
+		if strings.Contains(call[0], "=") && len(call) == 1 || slices.Contains(harmless, call[0]) {
+			continue
+		} else if i == 0 && len(call) == 2 && call[0] == "cd" && call[1] != unknown && call[1] != "-" {
+			folder = inside(folder, call[1])
+			continue
+		}
+		next, name := step{folder: folder, unsure: unsure}, ""
+		switch {
+		case slices.Contains(words, "--help"):
+			continue
+		case isProgram(words[0], "git"):
+			name = next.readGit(words[1:])
+			next.skipsHook = next.skipsHook || variables["HUSKY"]+variables["SKIP"] != ""
+		case isProgram(words[0], "gh") && len(words) > 1:
+			if name, next.pull = "gh "+words[1], pullRequestOf(words[1:]); next.pull != nil && next.pull.repository == "" {
+				next.pull.repository = variables["GH_REPO"]
+			}
+		}
+		if next.push != nil || next.pull != nil {
+			steps = append(steps, next)
+		} else if !slices.Contains(harmless, name) {
+			unsure = true
+		}
+	}
+	return steps
+}
+
+// readGit reads the arguments of git, and gives the command's name.
+func (s *step) readGit(words []string) string {
+	for ; len(words) > 1 && strings.HasPrefix(words[0], "-"); words = words[1:] {
+		switch option, value := words[0], words[1]; {
+		case option == "-C" && value != unknown:
+			s.folder, words = inside(s.folder, value), words[1:]
+		case option == "-C" || option == "-c":
+			s.unsure, words = true, words[1:]
+			s.skipsHook = s.skipsHook || strings.HasPrefix(strings.ToLower(value), "core.hookspath")
+		case strings.HasPrefix(option, "--git-dir"):
+			s.unsure = true
+		}
+	}
+	if len(words) == 0 {
+		return ""
+	} else if words[0] == "push" {
+		s.push, s.unsure = pushOf(words[1:]), s.unsure || slices.Contains(words, unknown)
+		// Git takes the start of an option for the whole.
+		s.skipsHook = s.skipsHook || slices.ContainsFunc(words, func(w string) bool { return strings.HasPrefix(w, "--no-veri") })
+	}
+	return "git " + words[0]
+}
+
+// callsIn lists the words of each simple command, in the order of the text. A script for another shell is read too.
+func callsIn(command string) (calls [][]string) {
 	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
 	if err != nil { // The shell will say what is wrong.
 		return nil
 	}
-	var visit func(node syntax.Node) bool
-	visit = func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.FuncDecl:
-			return false
-		case *syntax.Subshell:
-			outer := folder
-			for _, statement := range node.Stmts {
-				syntax.Walk(statement, visit)
-			}
-			folder = outer
-			return false
-		case *syntax.CallExpr:
-			switch words := withoutWrappers(valuesOf(node.Args)); {
-			case len(words) < 2:
-			case words[0] == "cd" || words[0] == "pushd":
-				folder = inside(folder, words[len(words)-1])
-			case words[0] == "git":
-				calls = append(calls, gitCall(folder, words))
-			case words[0] == "gh":
-				calls = append(calls, ghCall(folder, words))
-			case words[0] == "eval":
-				calls = append(calls, callsIn(strings.Join(words[1:], " "), folder)...)
-			case isShell(words[0]):
-				if args := parseArguments(words[1:], "-o"); args.has("-c") && len(args.words) > 0 {
-					calls = append(calls, callsIn(args.words[0], folder)...)
+	for node := range syntax.Preorder(file) {
+		var words []string
+		assign := func(assigns []*syntax.Assign) {
+			for _, a := range assigns {
+				if a.Name != nil && a.Value != nil {
+					calls = append(calls, []string{a.Name.Value + "=" + valueOf(a.Value)})
 				}
 			}
 		}
-		return true
+		switch node := node.(type) {
+		case *syntax.Subshell: // What it does to the folder ends with it, so a cd there is no first step.
+			words = []string{"true"}
+		case *syntax.DeclClause:
+			assign(node.Args)
+		case *syntax.CallExpr:
+			assign(node.Assigns)
+			for _, word := range node.Args {
+				words = append(words, valueOf(word))
+			}
+		}
+		if len(words) > 1 && (words[0] == "eval" || isShell(words[0])) {
+			calls = append(calls, callsIn(words[len(words)-1])...)
+		}
+		if len(words) > 0 {
+			calls = append(calls, words)
+		}
 	}
-	syntax.Walk(file, visit)
-	return slices.DeleteFunc(calls, func(c call) bool { return len(c.words) < 2 || c.folder == unknown })
+	return calls
 }
 
-func isShell(program string) bool {
-	return slices.Contains([]string{"sh", "bash", "dash", "zsh", "ksh"}, program)
-}
-
-func valuesOf(words []*syntax.Word) (values []string) {
+func valueOf(word *syntax.Word) string {
+	for node := range syntax.Preorder(word) {
+		switch node.(type) {
+		case *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
+		default:
+			return unknown
+		}
+	}
 	home, _ := os.UserHomeDir()
-	config := &expand.Config{
-		Env: expand.ListEnviron("HOME=" + home),
-		CmdSubst: func(out io.Writer, _ *syntax.CmdSubst) error {
-			_, err := io.WriteString(out, "HEAD")
-			return err
-		},
+	if fields, err := expand.Fields(&expand.Config{Env: expand.ListEnviron("HOME=" + home)}, word); len(fields) == 1 &&
+		err == nil {
+		return fields[0]
 	}
-	for _, word := range words {
-		literal := true
-		syntax.Walk(word, func(node syntax.Node) bool {
-			switch node := node.(type) {
-			case nil, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
-			case *syntax.CmdSubst:
-				literal = literal && printsCurrentBranch(node)
-				return false
-			default:
-				literal = false
-			}
-			return literal
-		})
-		value := unknown
-		if literal {
-			fields, err := expand.Fields(config, word)
-			if err == nil && len(fields) == 1 {
-				value = fields[0]
-			}
-		}
-		values = append(values, value)
-	}
-	return values
+	return unknown
 }
 
-// printsCurrentBranch recognises the usual ways to write HEAD as a branch's name.
-func printsCurrentBranch(substitution *syntax.CmdSubst) bool {
-	if len(substitution.Stmts) != 1 {
-		return false
-	}
-	command, isCall := substitution.Stmts[0].Cmd.(*syntax.CallExpr)
-	return isCall && slices.Contains([]string{
-		"git branch --show-current", "git rev-parse --abbrev-ref HEAD", "git symbolic-ref --short HEAD",
-	}, strings.Join(valuesOf(command.Args), " "))
-}
+func isShell(word string) bool { return isProgram(word, "sh", "bash", "dash", "zsh", "ksh") }
 
-// withoutWrappers drops programs that only start another, as in `timeout 60 git push`, and the program's folder.
-func withoutWrappers(words []string) []string {
-	wrappers := []string{"env", "command", "exec", "timeout", "nice", "nohup", "sudo"}
-	if len(words) > 0 && slices.Contains(wrappers, words[0]) {
-		at := slices.IndexFunc(words, func(word string) bool { return word == "git" || word == "gh" || isShell(word) })
-		words = words[max(at, 0):]
-	}
-	if len(words) > 0 {
-		words[0] = strings.TrimSuffix(path.Base(words[0]), ".exe")
-	}
-	return words
-}
-
-func gitCall(folder string, words []string) call {
-	rest := words[1:]
-	for len(rest) > 1 && strings.HasPrefix(rest[0], "-") {
-		switch {
-		case rest[0] == "-C":
-			folder, rest = inside(folder, rest[1]), rest[1:]
-		case rest[0] == "-c":
-			rest = rest[1:]
-		case strings.HasPrefix(rest[0], "--git-dir"):
-			folder = unknown
-		}
-		rest = rest[1:]
-	}
-	return call{folder, append([]string{"git"}, rest...)}
-}
-
-// ghCall moves options that stand before the command, such as --repo, to the end.
-func ghCall(folder string, words []string) call {
-	if at := slices.Index(words, "pr"); at > 1 && strings.HasPrefix(words[1], "-") {
-		words = slices.Concat(words[:1], words[at:], words[1:at])
-	}
-	return call{folder, words}
+func isProgram(word string, names ...string) bool {
+	return slices.Contains(names, strings.TrimSuffix(path.Base(word), ".exe"))
 }
 
 func inside(folder, step string) string {
-	switch {
-	case filepath.IsAbs(step):
+	if filepath.IsAbs(step) {
 		return step
-	case folder == unknown || step == unknown || step == "-":
-		return unknown
 	}
 	return filepath.Join(folder, step)
-}
-
-// arguments are a command's options, by their names as typed, and its other words.
-type arguments struct {
-	options map[string]string
-	words   []string
-}
-
-// parseArguments needs to be told only the options that take a value.
-func parseArguments(words []string, withValue ...string) arguments {
-	parsed := arguments{options: map[string]string{}}
-	for ; len(words) > 0; words = words[1:] {
-		word := words[0]
-		set := func(name, value string, attached bool) {
-			if !attached && slices.Contains(withValue, name) && len(words) > 1 {
-				value, words = words[1], words[1:]
-			}
-			parsed.options[name] = value
-		}
-		switch {
-		case strings.HasPrefix(word, "--"):
-			set(strings.Cut(word, "="))
-		case strings.HasPrefix(word, "-") && word != "-":
-			for i := 1; i < len(word); i++ {
-				name := "-" + word[i:i+1]
-				if slices.Contains(withValue, name) {
-					set(name, strings.TrimPrefix(word[i+1:], "="), i+1 < len(word))
-					break
-				}
-				set(name, "", true)
-			}
-		default:
-			parsed.words = append(parsed.words, word)
-		}
-	}
-	return parsed
-}
-
-func (a arguments) has(names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { _, found := a.options[name]; return found })
-}
-
-func (a arguments) value(names ...string) string {
-	for _, name := range names {
-		if value := a.options[name]; value != "" {
-			return value
-		}
-	}
-	return ""
 }

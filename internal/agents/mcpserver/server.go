@@ -11,6 +11,7 @@ import (
 	"github.com/branchwise/branchwise/internal/agents/check"
 	"github.com/branchwise/branchwise/internal/agents/checkout"
 	"github.com/branchwise/branchwise/internal/agents/guidance"
+	"github.com/branchwise/branchwise/internal/basecheck"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -97,6 +98,7 @@ type checkInput struct {
 	Base   string `json:"base,omitempty" jsonschema:"the base that you mean to give the pull request"`
 	Branch string `json:"branch,omitempty" jsonschema:"the branch to check; the current one by default"`
 	Title  string `json:"title,omitempty" jsonschema:"the title that you mean to give the pull request"`
+	Kind   string `json:"kind,omitempty" jsonschema:"the kind of change, as for plan_change"`
 	Strict bool   `json:"strict,omitempty" jsonschema:"fail on any miss, not only on a wrong base"`
 }
 
@@ -112,8 +114,12 @@ func (p project) checkChange(
 	if err != nil {
 		return nil, checkOutput{}, err
 	}
-	given := check.Change{Head: in.Branch, Base: in.Base, Title: in.Title}
-	change, err := known.checkout.Complete(known.config, given, "")
+	kind, err := basecheck.ParseKind(in.Kind)
+	if err != nil {
+		return nil, checkOutput{}, err
+	}
+	given := basecheck.Change{Head: in.Branch, Base: in.Base, Title: in.Title, Kind: kind, AgentChoseBase: true}
+	change, err := known.checkout.Complete(known.config, check.Change{Change: given})
 	if err != nil {
 		return nil, checkOutput{}, err
 	}

@@ -70,7 +70,7 @@ func (r *Repo) List(ref, folder string) []Entry {
 func (r *Repo) LastChange(ref, file string) time.Time {
 	var changed time.Time
 	c := r.Resolve(ref)
-	for now := r.blobID(c, file); now != "" && r.blobID(c, file) == now; c = r.firstParent(c) {
+	for now := r.BlobID(c, file); now != "" && r.BlobID(c, file) == now; c = r.firstParent(c) {
 		changed = c.CommittedAt
 	}
 	return changed
@@ -78,11 +78,11 @@ func (r *Repo) LastChange(ref, file string) time.Time {
 
 // Changed reports whether a file or folder differs between a commit and each of its parents.
 func (r *Repo) Changed(c *Commit, file string) bool {
-	now := r.blobID(c, file)
+	now := r.BlobID(c, file)
 	if len(c.Parents) == 0 {
 		return now != ""
 	}
-	return !slices.ContainsFunc(c.Parents, func(parent string) bool { return r.blobID(r.Lookup(parent), file) == now })
+	return !slices.ContainsFunc(c.Parents, func(parent string) bool { return r.BlobID(r.Lookup(parent), file) == now })
 }
 
 func (r *Repo) firstParent(c *Commit) *Commit {
@@ -92,7 +92,8 @@ func (r *Repo) firstParent(c *Commit) *Commit {
 	return r.Lookup(c.Parents[0])
 }
 
-func (r *Repo) blobID(c *Commit, file string) string {
+// BlobID is the id of a file in a commit. It is empty if there is no such file.
+func (r *Repo) BlobID(c *Commit, file string) string {
 	if c == nil {
 		return ""
 	}

@@ -113,9 +113,9 @@ func (c *repoClient) read(ctx context.Context, row db.PullRequest, lines []strin
 	if err != nil || len(lines) == 0 || !f.isOpen() {
 		return f, err
 	}
-	comparisons, histories := f.wanted(*c.config)
-	cost += len(comparisons) + len(histories)
-	return f, r.readMore(ctx, f, comparisons, histories)
+	lists, err := r.gather(ctx, c.client.REST, *c.config, f)
+	cost += lists
+	return f, err
 }
 
 // save stores a verdict on a commit. Others that shared the run on the pull request's former commit are due again.

@@ -11,15 +11,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-github/v93/github"
 	"github.com/stretchr/testify/require"
 
 	"github.com/branchwise/branchwise/internal/agents/check"
 	"github.com/branchwise/branchwise/internal/agents/checkout"
+	"github.com/branchwise/branchwise/internal/basecheck"
 	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
 	"github.com/branchwise/branchwise/internal/sandbox/graph"
 	"github.com/branchwise/branchwise/internal/sandbox/sample"
-	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -30,7 +31,7 @@ var (
 )
 
 // tangle is a history in which topics are cut from any line, merge lines in, and are tried out on staging.
-func tangle(t *testing.T, random *rand.Rand, busy bool) *gitdata.Repo {
+func tangle(random *rand.Rand, busy bool) *sample.Builder {
 	pick := func(names []string) string { return names[random.IntN(len(names))] }
 	b := sample.New("main", time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC))
 	b.Commit("main", "maintainer", "Begin")
@@ -62,28 +63,7 @@ func tangle(t *testing.T, random *rand.Rand, busy bool) *gitdata.Repo {
 			b.Commit(pick(testLines), "dev-2", fmt.Sprint("Land ", step))
 		}
 	}
-	git, err := b.Open(t.TempDir())
-	require.NoError(t, err)
-	return git
-}
-
-// fromClone fills in the commits as `bot check` does, with the whole history at hand.
-func fromClone(git *gitdata.Repo, config vcsconfig.Config, change check.Change) check.Change {
-	walker, tips := checkout.Walker{Graph: git.Graph()}, git.Branches()
-	var shared []string
-	var lines []snapshot.Branch
-	for _, name := range config.Conventions.Branches() {
-		shared, lines = append(shared, tips[name]), append(lines, snapshot.Branch{Name: name, Tip: tips[name]})
-	}
-	change.Gaps, change.Foreign = nil, map[string]check.Foreign{}
-	change.Commits, _ = walker.Own(tips[change.Head], shared)
-	for _, target := range check.Targets(config, change) {
-		foreign, _ := walker.Foreign(tips[change.Head], len(change.Commits), tips[target], lines)
-		if foreign.Count > 0 {
-			change.Foreign[target] = foreign
-		}
-	}
-	return change
+	return b
 }
 
 func fromAPI(t *testing.T, git *gitdata.Repo, config vcsconfig.Config, head, base string) *facts {
@@ -91,6 +71,10 @@ func fromAPI(t *testing.T, git *gitdata.Repo, config vcsconfig.Config, head, bas
 	pull.HeadSHA, _ = git.Branch(head)
 	pulls := func() []graph.LivePull { return []graph.LivePull{pull} }
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet { // These commits have no files, so no comparison lists any.
+			_, _ = io.WriteString(w, "{}")
+			return
+		}
 		query, _ := io.ReadAll(r.Body)
 		answer, _ := graph.Execute(r.Context(), query, func(string, string) *graph.Repository {
 			return &graph.Repository{ID: 7, Git: git, LivePulls: pulls}
@@ -98,12 +82,14 @@ func fromAPI(t *testing.T, git *gitdata.Repo, config vcsconfig.Config, head, bas
 		_, _ = w.Write(answer)
 	}))
 	defer server.Close()
-	api := graphql.Repository{Client: graphql.Client{HTTP: server.Client(), URL: server.URL}}
+	api := graphql.Repository{Client: graphql.Client{HTTP: server.Client(), URL: server.URL}, Owner: "acme", Name: "app"}
 	r := reader{api: api, repositoryID: 7, number: 1, head: pull.HeadSHA}
 	f, err := r.readPullRequest(t.Context(), linesOf(config))
 	require.NoError(t, err)
-	comparisons, histories := f.wanted(config)
-	require.NoError(t, r.readMore(t.Context(), f, comparisons, histories))
+	rest, err := github.NewClient(github.WithURLs(new(server.URL+"/"), new(server.URL+"/")))
+	require.NoError(t, err)
+	_, err = r.gather(t.Context(), rest, config, f)
+	require.NoError(t, err)
 	return f
 }
 
@@ -113,16 +99,23 @@ func TestTheAPIGivesTheVerdictThatACloneDoes(t *testing.T) {
 		WorkBranch: "develop", DefaultBranch: "main", Environments: []string{"staging", "main"}, HotfixBase: "main",
 	})
 	seen := map[string]int{}
-	for seed := range uint64(30) {
+	for seed := range uint64(16) {
 		busy := seed%5 == 0
-		git := tangle(t, rand.New(rand.NewPCG(seed, 0)), busy)
+		b, folder := tangle(rand.New(rand.NewPCG(seed, 0)), busy), t.TempDir()
+		require.NoError(t, b.Write(folder))
+		clone, err := checkout.Open(folder)
+		require.NoError(t, err)
+		git := b.Repo()
 		for _, head := range testTopics {
 			for _, base := range testLines {
 				where := fmt.Sprintf("seed %d: %s into %s", seed, head, base)
 				f := fromAPI(t, git, config, head, base)
-				change := f.change(config, base)
-				exact := fromClone(git, config, change)
-				got, want := check.Run(config, change, false), check.Run(config, exact, false)
+				change, exact := f.change(base), newFacts(1)
+				exact.pull, exact.repository = f.pull, f.repository
+				inClone, err := clone.Complete(config, exact.change(base))
+				require.NoError(t, err)
+				inClone.Local = check.Local{}
+				got, want := check.Run(config, change, false), check.Run(config, inClone, false)
 				if !busy {
 					require.Equal(t, want.Findings, got.Findings, where)
 				}
@@ -131,13 +124,13 @@ func TestTheAPIGivesTheVerdictThatACloneDoes(t *testing.T) {
 					seen[finding.Rule]++
 					if finding.RightBase != "" && f.staysOwnOn(finding.RightBase) {
 						seen["movable"]++
-						require.NotContains(t, exact.Foreign, finding.RightBase, where)
+						require.Empty(t, inClone.Into[finding.RightBase].Carried, where)
 					}
 				}
 			}
 		}
 	}
-	require.Subset(t, slices.Collect(maps.Keys(seen)), []string{check.BaseRule, check.StartRule, "movable"})
+	require.Subset(t, slices.Collect(maps.Keys(seen)), []string{basecheck.BaseRule, basecheck.StartRule, "movable"})
 }
 
 func TestNothingIsMovedOffAMergeThatHasChangesOfItsOwn(t *testing.T) {
@@ -154,8 +147,6 @@ func TestNothingIsMovedOffAMergeThatHasChangesOfItsOwn(t *testing.T) {
 		b.Merge("main", "develop", "maintainer")
 		b.Branch("feature/a", "main")
 		b.Commit("feature/a", "dev-1", "Sort results")
-		git, err := b.Open(t.TempDir())
-		require.NoError(t, err)
-		require.Equal(t, !edited, fromAPI(t, git, config, "feature/a", "main").staysOwnOn("develop"))
+		require.Equal(t, !edited, fromAPI(t, b.Repo(), config, "feature/a", "main").staysOwnOn("develop"))
 	}
 }

@@ -30,7 +30,7 @@ type pullRequest struct {
 	}
 	Files *struct {
 		TotalCount int
-		Nodes      []struct{ Path, ChangeType string }
+		Nodes      []struct{ Path string }
 	}
 	BaseChanges struct{ Nodes []struct{} }
 	BaseRef     *branch
@@ -64,6 +64,7 @@ type otherPullRequest struct {
 type commit struct {
 	Oid, Message  string
 	CommittedDate time.Time
+	AuthoredDate  time.Time
 	Author        struct{ Name, Email string }
 	Tree          struct{ Oid string }
 	Parents       *struct{ Nodes []commit } // nil where only the id and date were asked for
@@ -71,13 +72,14 @@ type commit struct {
 
 const (
 	briefCommit = `oid committedDate`
-	commitLinks = briefCommit + ` parents(first:8){nodes{oid}}`
-	wholeCommit = briefCommit + ` tree{oid} parents(first:8){nodes{oid tree{oid}}} message author{name email}`
-	sameHead    = `...on Commit{associatedPullRequests(first:10){` +
+	pastCommit  = briefCommit + ` authoredDate message author{name email} parents(first:8){nodes{oid}}`
+	wholeCommit = briefCommit + ` authoredDate message author{name email} tree{oid} ` +
+		`parents(first:8){nodes{oid tree{oid}}}`
+	sameHead = `...on Commit{associatedPullRequests(first:10){` +
 		`nodes{number state headRefOid baseRepository{databaseId}}}}`
 	pullFields = `title state baseRefName headRefName headRefOid isCrossRepository author{__typename login} ` +
 		`baseChanges:timelineItems(itemTypes:[BASE_REF_CHANGED_EVENT],last:100){nodes{__typename}}`
-	fileFields = ` files(first:100){totalCount nodes{path changeType}}`
+	fileFields = ` files(first:100){totalCount nodes{path}}`
 )
 
 // reader asks GitHub about one pull request.
@@ -94,7 +96,8 @@ func (r reader) comparison(q *graphql.Query, ofCommits, ofHead string) string {
 		`commits(last:%d){nodes{%s}}}}`, briefCommit, q.Text(r.head), ofHead, listed, ofCommits)
 }
 
-// readPullRequest is the first of two calls at most. With no lines, it reads no commits.
+// readPullRequest is the only call that an everyday pull request needs. With no lines, it reads no commits.
+// The first line is the likeliest right base, so what that lacks is read in full.
 // With errPushedMeanwhile it also returns the pull request, which names the head to try next.
 func (r reader) readPullRequest(ctx context.Context, lines []string) (*facts, error) {
 	q, fields := &graphql.Query{}, pullFields
@@ -103,12 +106,17 @@ func (r reader) readPullRequest(ctx context.Context, lines []string) (*facts, er
 	}
 	field := fmt.Sprintf("pullRequest(number:%d)", r.number)
 	pull := graphql.Select[*pullRequest](q, field+"{"+fields+"}")
+	defaultBranch := graphql.Optional[struct{ Name string }](q, "defaultBranchRef{name}")
 	url := graphql.Select[string](q, "url")
 	squashTitle := graphql.Optional[string](q, "squashMergeCommitTitle")
 	stack := graphql.Optional[struct{ Stack *struct{} }](q, field+"{stack{number}}")
 	var asked []branchField
-	for _, line := range lines {
-		asked = append(asked, branchField{line, r.comparison(q, briefCommit, "")})
+	for i, line := range lines {
+		ofCommits := briefCommit
+		if i == 0 {
+			ofCommits = wholeCommit
+		}
+		asked = append(asked, branchField{line, r.comparison(q, ofCommits, "")})
 	}
 	branches, err := r.run(ctx, q, asked)
 	if err != nil {
@@ -116,6 +124,7 @@ func (r reader) readPullRequest(ctx context.Context, lines []string) (*facts, er
 	}
 	f := newFacts(r.number)
 	f.repository.URL, f.repository.SquashMergeCommitTitle = *url, *squashTitle
+	f.gathered.DefaultBranch = defaultBranch.Name
 	if f.pull = *pull; f.pull == nil {
 		return nil, &failure.Error{Kind: failure.Gone, Message: "the answer lacks the pull request"}
 	}
@@ -133,28 +142,6 @@ func (r reader) readPullRequest(ctx context.Context, lines []string) (*facts, er
 	}
 	asked, branches = append(asked, branchField{name: f.pull.BaseRefName}), append(branches, f.pull.BaseRef)
 	return f, f.add(asked, branches)
-}
-
-// readMore is the second call, for a pull request that has commits of other lines. Most need none.
-func (r reader) readMore(ctx context.Context, f *facts, comparisons, histories []string) error {
-	q := &graphql.Query{}
-	var asked []branchField
-	for _, name := range comparisons {
-		asked = append(asked, branchField{name, r.comparison(q, wholeCommit, "")})
-	}
-	for _, name := range histories {
-		selection := fmt.Sprintf("{target{...on Commit{%s history(first:%d){nodes{%s}}}}}",
-			briefCommit, listed, commitLinks)
-		asked = append(asked, branchField{name, selection})
-	}
-	if len(asked) == 0 {
-		return nil
-	}
-	branches, err := r.run(ctx, q, asked)
-	if err != nil {
-		return err
-	}
-	return f.add(asked, branches)
 }
 
 // branchField is what to ask about a branch.

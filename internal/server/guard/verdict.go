@@ -10,6 +10,7 @@ import (
 
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/agents/check"
+	"github.com/branchwise/branchwise/internal/basecheck"
 	"github.com/branchwise/branchwise/internal/dialogue"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -76,7 +77,7 @@ func (s repoState) notChecked(pull *pullRequest) verdict {
 // judge holds a pull request against the answer, as if it had the given base. It is pure.
 func (s repoState) judge(row db.PullRequest, f *facts, base string, last move) verdict {
 	config := *s.config
-	change := f.change(config, base)
+	change := f.change(base)
 	report := check.Run(config, change, false)
 	v := verdict{Base: base, Author: change.Author.Name, Move: last, Faults: faultsOf(report, f, base)}
 	v.Conclusion, v.Title = conclude(config, report)
@@ -87,7 +88,7 @@ func (s repoState) judge(row db.PullRequest, f *facts, base string, last move) v
 	}
 	for _, finding := range report.Findings {
 		blocks = append(blocks, "**"+finding.Message+"**", finding.Fix)
-		if finding.Rule == check.BaseRule {
+		if finding.Rule == basecheck.BaseRule {
 			options := s.moveOptions(row, f, finding, last)
 			v.RightBase, v.whyWrong, v.BaseChanges = finding.RightBase, finding.Message, len(f.pull.BaseChanges.Nodes)
 			v.Movable, v.movesUnasked, blocks = options.byButton, options.unasked, append(blocks, options.note)
@@ -122,7 +123,7 @@ func (s repoState) judge(row db.PullRequest, f *facts, base string, last move) v
 
 func conclude(config vcsconfig.Config, report check.Report) (conclusion, title string) {
 	wrongBase := slices.IndexFunc(report.Findings, func(f check.Finding) bool {
-		return f.Rule == check.BaseRule && f.Fails
+		return f.Rule == basecheck.BaseRule && f.Fails
 	})
 	switch {
 	case wrongBase >= 0 && report.Findings[wrongBase].RightBase != "":
@@ -148,7 +149,7 @@ func faultsOf(report check.Report, f *facts, base string) (faults []string) {
 			add(finding.Rule, finding.RightBase)
 		}
 	}
-	if !report.Passed && !f.staysOwnOn(base) {
+	if !report.Passed && len(f.gathered.Into[base].Carried) > 0 {
 		add("others' commits")
 	}
 	return faults

@@ -17,6 +17,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/agents/check"
 	"github.com/branchwise/branchwise/internal/agents/guidance"
+	"github.com/branchwise/branchwise/internal/basecheck"
 	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/handover"
 	"github.com/branchwise/branchwise/internal/sandbox"
@@ -184,7 +185,7 @@ func (w *world) requireProposed(c vcsconfig.Config, bases ...string) map[string]
 		tip := w.repo.Git().Resolve(head).Commit
 		assert.True(w.t, strings.HasPrefix(tip.Message, pull.View().Title))
 		if base == c.Base() {
-			change := check.Change{Head: head, Base: base, Commits: []snapshot.Commit{tip}}
+			change := check.Change{Change: basecheck.Change{Head: head, Base: base, Own: []snapshot.Commit{tip}}}
 			assert.Empty(w.t, check.Run(c, change, true).Findings)
 		}
 	}
