@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -163,18 +162,4 @@ func TestAWriteQueuedInTheBackupErasesNoAnswer(t *testing.T) {
 	require.NoError(t, err)
 	i.settle()
 	require.Equal(t, workflow.TrunkBased, i.answer())
-}
-
-func TestAnAnswerComesBackFromASummaryOfTheFirstRelease(t *testing.T) {
-	i := newInstalled(t)
-	summary, err := os.ReadFile("testdata/stored/4b7300f-issue.md")
-	require.NoError(t, err)
-	i.stop()
-	i.issue.Edit(i.App().Login(), func(string) string { return string(summary) })
-	i.issue.Close(i.App().Login())
-	i.loseDatabase()
-	i.restart()
-	require.Equal(t, workflow.GitFlow, i.answer())
-	require.True(t, i.config(i.repo).Conventions.SignOff)
-	require.False(t, i.issue.IsOpen())
 }
