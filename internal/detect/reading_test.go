@@ -132,7 +132,7 @@ func TestCommitConventionsNeedEnoughCommits(t *testing.T) {
 	}
 	signed := "fix(search): rank titles first\n\nSigned-off-by: dev-1 <dev-1@example.com>"
 	assert.Equal(t, vcsconfig.Conventions{WorkBranch: "main", DefaultBranch: "main", CommitStyle: "conventional",
-		SignOff: true}, conventions(30, signed))
+		SignOff: true, TitleFormat: "{type}({scope}): {summary}"}, conventions(30, signed))
 	assert.Equal(t, vcsconfig.Conventions{WorkBranch: "main", DefaultBranch: "main"}, conventions(4, signed))
 	assert.Equal(t, "team-specific", conventions(30, "[search] Rank titles first").CommitStyle)
 }

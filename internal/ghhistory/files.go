@@ -21,6 +21,7 @@ type fileReader struct {
 	top      []snapshot.Entry
 	tip      string            // of the default branch
 	followed []snapshot.Branch // for changelogs
+	earlier  []string          // the commits in which their folders are listed
 	focus    []string
 
 	allowance snapshot.Allowance
@@ -29,10 +30,16 @@ type fileReader struct {
 }
 
 func (r *reader) newFileReader() *fileReader {
-	return &fileReader{
+	f := &fileReader{
 		api: r.api, listing: &r.listing, top: r.top, focus: r.Focus(),
 		tip: r.Branch(r.DefaultBranch).Tip, followed: r.ChangelogBranches(r.workName), contents: map[string]string{},
 	}
+	for ago, id := 1, f.tip; ago <= slices.Max(snapshot.EarlierListings) && len(r.Commits[id].Parents) > 0; ago++ {
+		if id = r.Commits[id].Parents[0]; slices.Contains(snapshot.EarlierListings, ago) {
+			f.earlier = append(f.earlier, id)
+		}
+	}
+	return f
 }
 
 func (f *fileReader) addTo(s *snapshot.Snapshot) {
@@ -183,7 +190,24 @@ func (f *fileReader) askChangelogs(q *graphql.Query) func() {
 			keeps = append(keeps, f.askChanges(q, branch, path))
 		}
 	}
+	for _, path := range snapshot.ChangelogPaths(f.top) {
+		for _, commit := range f.earlier {
+			if strings.HasSuffix(path, "/") {
+				keeps = append(keeps, f.askEarlierNames(q, commit, path))
+			}
+		}
+	}
 	return all(keeps)
+}
+
+func (f *fileReader) askEarlierNames(q *graphql.Query, commit, path string) func() {
+	expression := q.Text(commit + ":" + strings.TrimSuffix(path, "/"))
+	folder := graphql.Select[folderNode](q, fmt.Sprintf("object(expression:%s)", expression)+folderFields(1))
+	return func() {
+		for _, entry := range folder.Entries {
+			f.found.NoteEarlierName(path, snapshot.NewEntry(entry.Name, entry.Oid, entry.Mode).Path)
+		}
+	}
 }
 
 // askChanges asks for the last hundred changes of a path, within a year.

@@ -69,11 +69,15 @@ func (r *reader) readFiles(root string, followed []snapshot.Branch) (err error) 
 func (r *reader) readChangelogs(paths []string, branch snapshot.Branch, versions *versionFinder) {
 	changedBy := map[string][]string{}
 	var since time.Time
+	var listed []string // trees
 	compared := 0
 	for c := range r.graph.Log(branch.Tip) {
 		changed, known := versions.changedBy(c, r.graph, paths)
 		if !known || compared == changelogCommits || branch.CommittedAt.Sub(c.CommittedAt) > snapshot.Year {
 			break
+		}
+		if slices.Contains(snapshot.EarlierListings, compared) {
+			listed = append(listed, c.Tree)
 		}
 		compared, since = compared+1, c.CommittedAt
 		for _, path := range changed {
@@ -83,6 +87,17 @@ func (r *reader) readChangelogs(paths []string, branch snapshot.Branch, versions
 	if compared > 0 {
 		for _, path := range paths {
 			r.NoteChanges(path, branch.Name, changedBy[path], since)
+			r.noteEarlierNames(path, listed, versions)
+		}
+	}
+}
+
+func (r *reader) noteEarlierNames(path string, trees []string, versions *versionFinder) {
+	for _, tree := range trees {
+		if id, _ := versions.find(tree, path); id != "" && strings.HasSuffix(path, "/") {
+			for _, entry := range r.tree.List(id) {
+				r.NoteEarlierName(path, entry.Path)
+			}
 		}
 	}
 }

@@ -34,6 +34,16 @@ func (s *Snapshot) NoteChanges(path, branch string, commits []string, since time
 	}
 }
 
+// EarlierListings says how many commits ago a changelog's folder is listed too, because each release empties it.
+var EarlierListings = []int{4, 8, 16, 32, 48, 64, 96}
+
+// NoteEarlierName adds an entry of such a listing, after NoteChanges.
+func (s *Snapshot) NoteEarlierName(path, name string) {
+	if i := slices.IndexFunc(s.Changelogs, func(c Changelog) bool { return c.Path == path }); i >= 0 {
+		s.Changelogs[i].EarlierNames = append(s.Changelogs[i].EarlierNames, name)
+	}
+}
+
 // ChangelogPaths picks the files and folders that may hold the changelog or its fragments.
 func ChangelogPaths(top []Entry) []string {
 	var paths []string

@@ -137,7 +137,8 @@ func rankWorkflow(n fileName) int {
 	words := strings.FieldsFunc(n.stem, func(r rune) bool { return strings.ContainsRune("-_. ", r) })
 	switch {
 	case containsAny(n.stem, "backport", "cherry", "title", "commit", "semantic", "conventional", "dco", "sign",
-		"change", "news", "towncrier", "branch", "target", "jira", "ticket", "hotfix", "gitflow", "merge", "upmerg"):
+		"change", "news", "towncrier", "branch", "target", "jira", "ticket", "hotfix", "gitflow", "merge", "upmerg",
+		"label"):
 		return 1
 	case containsAny(n.stem, "pull", "guard", "enforce", "prevent", "block", "protect", "restrict", "policy", "promot"),
 		slices.ContainsFunc(words, func(word string) bool { return oneOf(word, "pr", "prs", "base", "sync") }):

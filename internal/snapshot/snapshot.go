@@ -154,6 +154,8 @@ type Changelog struct {
 	ChangedBy map[string]bool
 	// Since is how far back ChangedBy is complete on all of Branches.
 	Since time.Time
+	// EarlierNames are the entries that a folder had some commits ago: see EarlierListings.
+	EarlierNames []string
 }
 
 // Ruleset is what GitHub enforces on a branch. An empty field enforces nothing.

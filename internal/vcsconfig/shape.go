@@ -58,11 +58,11 @@ func (s Shape) WithoutTicket() Shape {
 // Matcher accepts the texts that have the shape. A type need only be spelled like those listed, because a list
 // that was learned lacks the rare ones.
 func (s Shape) Matcher() *regexp.Regexp {
-	typePattern := `\pL[\pL\d_-]*`
+	typePattern := `\pL[\pL\d/_-]*`
 	if types := strings.Join(s.Types(), ""); slices.ContainsFunc(s.Types(), isEmoji) {
 		typePattern = EmojiPattern
 	} else if types != strings.ToLower(types) && types == strings.ToUpper(types) {
-		typePattern = `[A-Z]{2,}\b`
+		typePattern = `[A-Z/]{2,}\b`
 	}
 	quote := regexp.QuoteMeta
 	return regexp.MustCompile("^" + strings.NewReplacer(

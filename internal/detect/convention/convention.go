@@ -9,6 +9,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/detect/stated"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 // Evidence is what the rules are found from.
@@ -35,8 +36,12 @@ type Found struct {
 
 // Find weighs the evidence on every convention.
 func Find(e Evidence) []Found {
-	return slices.Concat(e.commitStyle(), e.ticket(), e.changelog(),
-		[]Found{e.signOff(), e.prefixes(), e.mergeMethod(), e.tagPattern(), e.backportLabel()})
+	style, changelog := e.commitStyle(), e.changelog()
+	return slices.Concat(style, e.ticket(), changelog, []Found{
+		e.titleFormat(slices.Contains(style[0].Values, vcsconfig.ConventionalCommits)), e.changelogName(changelog),
+		e.signOff(), e.prefixes(), e.mergeMethod(), e.tagPattern(),
+		e.claimed(stated.BackportLabel), e.claimed(stated.RequiredLabels),
+	})
 }
 
 // claim is the most trustworthy one for a key, or nil if there is none or it denies the rule.
@@ -75,9 +80,9 @@ func contradicted(claim *stated.Claim, tally Tally, what string) Found {
 	return Found{Key: claim.Key, Contradicted: claim, Practised: practised}
 }
 
-// backportLabel rests on a claim alone, for history shows no labels.
-func (e Evidence) backportLabel() Found {
-	if claim := e.claim(stated.BackportLabel); claim != nil {
+// claimed is a rule that rests on a claim alone, as history shows no labels.
+func (e Evidence) claimed(key string) Found {
+	if claim := e.claim(key); claim != nil {
 		return Found{Key: claim.Key, Values: claim.Values, Source: claim}
 	}
 	return Found{}

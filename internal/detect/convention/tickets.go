@@ -68,7 +68,7 @@ func (e Evidence) ticket() []Found {
 		if claim != nil {
 			least = ignoredShare
 		}
-		if found := ticketIn(places, patternOf(keys, anyCase), least, claim); found != nil {
+		if found := ticketIn(places, patternOf(keys, anyCase, places[0].texts), least, claim); found != nil {
 			return found
 		}
 	}
@@ -125,13 +125,18 @@ func trackerKeys(places []ticketPlace) (keys []string, anyCase bool) {
 	return commonestFirst(uses), inCapitals.Share() < firmShare
 }
 
-func patternOf(keys []string, anyCase bool) string {
+// patternOf spells the keys as the branches' names mostly do, which is how a plan will write them there.
+func patternOf(keys []string, anyCase bool, branches []string) string {
 	pattern := keys[0] + `-\d+`
 	switch {
 	case len(keys) > mostKeys:
 		return anyKey
 	case len(keys) > 1:
 		pattern = "(" + strings.Join(keys, "|") + `)-\d+`
+	}
+	names := strings.Join(branches, " ")
+	if strings.Count(names, strings.ToLower(keys[0])+"-") > strings.Count(names, keys[0]+"-") {
+		return "(?i)" + strings.ToLower(pattern)
 	}
 	if anyCase {
 		return "(?i)" + pattern

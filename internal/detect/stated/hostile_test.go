@@ -33,6 +33,10 @@ func requireOnlyValues(t require.TestingT, file snapshot.File) {
 		require.Equal(t, file.Path, claim.Path)
 		require.True(t, 1 <= claim.Line && claim.Line <= 1+strings.Count(file.Text, "\n"), claim)
 		for _, value := range claim.Values {
+			if claim.Key == stated.ChangelogName {
+				require.Regexp(t, `^[\w{}=,.-]+$`, value)
+				continue
+			}
 			require.Regexp(t, fixedValue, value)
 			isBase := strings.HasSuffix(claim.Key, "_branch") || claim.Key == stated.HotfixBase
 			if isBase && !strings.Contains(value, " ") {

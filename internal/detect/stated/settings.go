@@ -41,6 +41,8 @@ func (repo repository) readSettings(file snapshot.File) (claims []Claim) {
 	switch {
 	case s.isOneOf(workflows):
 		claims = append(claims, repo.readWorkflow(s)...)
+	case s.isOneOf(towncrier):
+		claims = append(claims, readTowncrier(s)...)
 	case s.isOneOf(".github/dependabot.y*ml"):
 		claims = append(claims, repo.readDependabot(s)...)
 	}

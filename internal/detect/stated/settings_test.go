@@ -1,6 +1,7 @@
 package stated_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,10 +11,15 @@ func workflow(step string) string {
 	return "on:\n  pull_request:\n    branches: [main]\njobs:\n  check:\n    steps:\n      - " + step + "\n"
 }
 
+func labelCheck(step string) string {
+	return strings.Replace(workflow(step), "branches: [main]", "types: [opened, labeled]", 1)
+}
+
 func TestToolsSettings(t *testing.T) {
 	const (
 		check        = ".github/workflows/pr.yml"
 		conventional = "commit_style=conventional"
+		usualName    = "changelog_name={ticket}.{type=feature,bugfix,doc,removal,misc}.rst"
 		dependabot   = "updates:\n- {package-ecosystem: npm, target-branch: dev}\n"
 	)
 	for _, c := range [][3]string{
@@ -37,12 +43,29 @@ func TestToolsSettings(t *testing.T) {
 		{check, workflow("uses: tim-actions/dco@v1"), "sign_off=yes"},
 		{".github/dco.yml", "require: {members: false}", "sign_off=yes"},
 		{".asf.yaml", "github:\n  autolink_jira: [SHOP]", "ticket_pattern=SHOP"},
-		{".changeset/config.json", "{}", "changelog=changeset"},
+		{".changeset/config.json", "{}", "changelog=changeset; changelog_name={summary}.md"},
 		{"pyproject.toml", "[tool.towncrier]\ndirectory = 'docs/news'\n[[tool.towncrier.type]]\ndirectory = 'fix'",
-			"changelog=fragment; changelog_path=docs/news/"},
+			"changelog=fragment; changelog_path=docs/news/; changelog_name={ticket}.{type=fix}.rst"},
 		{"towncrier.toml", "# caf\ufffd\n[tool.towncrier]\ndirectory = 'changes'",
-			"changelog=fragment; changelog_path=changes/"},
-		{"towncrier.toml", "[tool.towncrier]\ndirectory = '../elsewhere'", "changelog=fragment"},
+			"changelog=fragment; changelog_path=changes/; " + usualName},
+		{"towncrier.toml", "[tool.towncrier]\ndirectory = '../elsewhere'", "changelog=fragment; " + usualName},
+		{"towncrier.toml", "[tool.towncrier]\nfilename = 'NEWS.md'\n[tool.towncrier.fragment.feat]\nname = 'New'",
+			"changelog=fragment; changelog_name={ticket}.{type=feat}.md"},
+		{".commitlintrc.yml", "rules:\n  scope-empty: [2, never]", "title_format={type}({scope}): {summary}"},
+		{".commitlintrc.yml", "rules:\n  scope-empty: [1, never]", ""},
+		{check, labelCheck("uses: a/required-labels@v5\n        with: {count: 1, labels: 'type: bug, kind/.*'}"),
+			"required_labels=type: bug,kind/*"},
+		{check, labelCheck("uses: a/required-labels@v5\n        with: {count: 0, labels: blocked}"), ""},
+		{check, labelCheck("uses: a/label-checker@v1\n        with: {none_of: blocked, one_of: 'major,minor'}"),
+			"required_labels=major,minor"},
+		{check, labelCheck("uses: a/verify-pr-label@v1\n        with: {invalid-labels: blocked}"), ""},
+		{check, labelCheck("uses: a/add-labels@v1\n        with: {labels: new}"), ""},
+		{check, labelCheck(`run: if (!pr.labels.find(l => l.name.startsWith("port"))) process.exit(1)`),
+			"required_labels=port*"},
+		{check, labelCheck(`run: ok = labels.includes("semver"); if (!ok) { core.setFailed() }`),
+			"required_labels=semver"},
+		{check, labelCheck(`run: if (labels.includes("blocked")) process.exit(1)`), ""},
+		{check, labelCheck(`run: if (!labels.includes("no-news") && !hasNews) process.exit(1)`), ""},
 		{check, workflow("uses: korthout/backport-action@v3"), "backport_method=bot; backport_label=backport {branch}"},
 		{check, workflow("uses: korthout/backport-action@v3\n        with: {label_pattern: '^backport/(.+)$'}"),
 			"backport_method=bot; backport_label=backport/{branch}"},

@@ -53,14 +53,17 @@ const (
 	BackportLabel  = vcsconfig.BackportLabelKey
 	BranchPrefixes = vcsconfig.BranchPrefixesKey
 	Changelog      = vcsconfig.ChangelogKey
+	ChangelogName  = vcsconfig.ChangelogNameKey
 	ChangelogPath  = vcsconfig.ChangelogPathKey
 	CommitStyle    = vcsconfig.CommitStyleKey
 	CommitTypes    = vcsconfig.CommitTypesKey
 	MergeMethod    = vcsconfig.MergeMethodKey
+	RequiredLabels = vcsconfig.RequiredLabelsKey
 	SignOff        = vcsconfig.SignOffKey
 	TagPattern     = vcsconfig.TagPatternKey
 	TicketIn       = vcsconfig.TicketInKey
 	TicketPattern  = vcsconfig.TicketPatternKey
+	TitleFormat    = vcsconfig.TitleFormatKey
 )
 
 // Read lists the claims of a repository, the most trustworthy first: tools' settings, then guides

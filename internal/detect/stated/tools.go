@@ -70,6 +70,8 @@ var tools = []tool{
 	{files: workflows, marks: titleChecks + "|release-please-action", key: CommitStyle, otherwise: conventional},
 	{files: workflows, marks: "semantic-pull-request@", key: CommitTypes, setting: "with types", read: commitTypes},
 	{files: workflows, marks: "task_types", key: CommitTypes, setting: "with task_types", read: commitTypes},
+	{files: workflows, marks: "requirescope", key: TitleFormat, setting: "with requireScope", read: requiredScope},
+	{files: commitlint, marks: "scope-empty", key: TitleFormat, setting: "scope-empty", read: requiredScope},
 
 	{files: ".github/dco.y*ml", key: SignOff, otherwise: yes},
 	{files: workflows + "|" + hooks, marks: signOffChecks, key: SignOff, otherwise: yes},
@@ -78,6 +80,12 @@ var tools = []tool{
 	{files: ".asf.y*ml", marks: "autolink_jira", key: TicketPattern, setting: "autolink_jira", read: ticketKeys},
 
 	{files: ".changeset/config.json", key: Changelog, otherwise: changeset},
+	{files: ".changeset/config.json", key: ChangelogName, otherwise: "{summary}.md"},
+	{files: "changelogs/config.y*ml", key: ChangelogName, otherwise: "{ticket}-{summary}.yml"},
+	{
+		files: "releasenotes/config.y*ml|reno.y*ml|.chloggen/config.y*ml",
+		key:   ChangelogName, otherwise: "{summary}.yaml",
+	},
 	{files: towncrier, marks: "[tool.towncrier", key: Changelog, otherwise: fragment},
 	{
 		files: towncrier, marks: "[tool.towncrier",

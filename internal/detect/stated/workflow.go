@@ -24,7 +24,7 @@ func (repo repository) readWorkflow(s *settings) (claims []Claim) {
 			claims = append(claims, Claim{Key: BackportMethod, Values: []string{bot}, Line: line})
 		}
 	}
-	return append(claims, repo.rejectedBase(s)...)
+	return slices.Concat(claims, requiredLabels(s), repo.rejectedBase(s))
 }
 
 // longestGuard is the size of a workflow that does nothing but check the base.
