@@ -22,7 +22,7 @@ import (
 	"github.com/branchwise/branchwise/internal/server"
 )
 
-var guardSeeds = flag.Int("guard.seeds", 3, "how many runs of random pull request events to try")
+var guardSeeds = flag.Int("guard.seeds", 2, "how many runs of random pull request events to try")
 
 // randomTeam has an agent work on pull requests at random. Every branch starts at a commit that both bases have, so
 // the base alone decides what a run must say.

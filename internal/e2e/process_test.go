@@ -19,7 +19,8 @@ import (
 )
 
 var buildBot = sync.OnceValues(func() ([]byte, error) {
-	return exec.Command("go", "build", "-o", filepath.Join(scratch, "bot"), "../../cmd/bot").CombinedOutput()
+	const quickly = "-ldflags=-s -w" // Linking is faster without symbols.
+	return exec.Command("go", "build", quickly, "-o", filepath.Join(scratch, "bot"), "../../cmd/bot").CombinedOutput()
 })
 
 // bot is the real program, with this world's settings and no others.

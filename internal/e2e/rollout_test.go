@@ -173,8 +173,13 @@ func TestARepositoryThatSlipsBetweenPagesIsNotRemoved(t *testing.T) {
 	require.Equal(t, workflow.TrunkBased, w.config(repos[100]).Workflow)
 }
 
+// A refusal is final only once the token is some seconds old, which the quick retries of other tests would not reach.
+func outlastingTheTokensWarmUp(_ *sandbox.Options, s *server.Options) {
+	s.Timing.FirstRetry = time.Second
+}
+
 func TestARefusedIssueIsOpenedOnceGitHubAllowsIt(t *testing.T) {
-	w := newWorld(t, func(g *sandbox.Options, _ *server.Options) {
+	w := newWorld(t, outlastingTheTokensWarmUp, func(g *sandbox.Options, _ *server.Options) {
 		g.Permissions = sandbox.Permissions{"issues": "read"}
 	})
 	repo := w.addRepo("acme/widgets", workflow.GitFlow)

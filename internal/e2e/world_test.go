@@ -54,7 +54,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("test.parallel", "16") // these tests mostly wait, so the core count is too low a default
+	_ = flag.Set("test.parallel", "24") // these tests mostly wait, so the core count is too low a default
 	debug.SetGCPercent(400)
 	var err error
 	if scratch, err = os.MkdirTemp("", "branchwise-e2e"); err != nil {
@@ -117,7 +117,7 @@ func newStoppedWorld(t testing.TB, settings ...setting) *world {
 		WriteGap:    time.Millisecond,
 		Timing: worker.Timing{
 			ListLag: 3 * time.Second, ReadingLasts: time.Minute, RankFor: time.Hour,
-			RedeliverEvery: time.Hour, ReconcileEvery: time.Hour,
+			FirstRetry: 200 * time.Millisecond, RedeliverEvery: time.Hour, ReconcileEvery: time.Hour,
 		},
 	}
 	github := sandbox.Options{Limits: sandbox.NoLimits, HangFor: 200 * time.Millisecond}

@@ -93,9 +93,12 @@ func (s *Server) start(ctx context.Context, options Options) (err error) {
 		return err
 	}
 	w.Access = access.Gate{Store: s.store, Locks: w.Locks, Log: w.Log}
-	w.Guard = &guard.Guard{Store: s.store, Access: w.Access, App: w.App, Log: w.Log, HeadLag: w.Timing.HeadLag}
+	w.Guard = &guard.Guard{
+		Store: s.store, Access: w.Access, App: w.App, Log: w.Log,
+		HeadLag: w.Timing.HeadLag, FirstRetry: w.Timing.FirstRetry,
+	}
 	workers, periodic := w.Jobs()
-	if w.Queue, err = queue.New(s.store, w.Locks, workers, periodic, w.Log); err != nil {
+	if w.Queue, err = queue.New(s.store, w.Locks, workers, periodic, w.Timing.FirstRetry, w.Log); err != nil {
 		return err
 	}
 	w.Guard.Queue = w.Queue

@@ -43,6 +43,8 @@ type Guard struct {
 	Log    *slog.Logger
 	// HeadLag is how long after a push GitHub may still show a pull request's former head.
 	HeadLag time.Duration
+	// FirstRetry is the wait after a failure. It doubles with each further one.
+	FirstRetry time.Duration
 }
 
 // Accept stores what a delivery calls for. It asks GitHub nothing.
@@ -130,7 +132,7 @@ func (g *Guard) schedule(ctx context.Context, row db.PullRequest, again db.Time,
 			log.Error("gave up checking until the next hourly look")
 		} else {
 			log.Warn("could not check; will retry")
-			next.Failures, next.DueAt = failures, db.Now().Add(time.Second<<row.Failures)
+			next.Failures, next.DueAt = failures, db.Now().Add(g.FirstRetry<<row.Failures)
 		}
 	}
 	if next.DueAt != 0 {

@@ -44,9 +44,10 @@ type Queue struct {
 	loops   sync.WaitGroup
 }
 
-// New prepares a queue for the given workers and periodic jobs.
+// New prepares a queue for the given workers and periodic jobs. A job that fails is retried after about firstRetry.
 func New(
-	store *db.Store, locks *db.Locks, workers *river.Workers, periodic []*river.PeriodicJob, log *slog.Logger,
+	store *db.Store, locks *db.Locks, workers *river.Workers, periodic []*river.PeriodicJob,
+	firstRetry time.Duration, log *slog.Logger,
 ) (*Queue, error) {
 	client, err := river.NewClient(store.QueueDriver(), &river.Config{
 		ID:           rand.Text(),
@@ -65,7 +66,7 @@ func New(
 		JobTimeout:           jobTimeout,
 		RescueStuckJobsAfter: 2 * jobTimeout,
 		MaxAttempts:          maxAttempts,
-		RetryPolicy:          backoff{},
+		RetryPolicy:          backoff{firstRetry},
 		SoftStopTimeout:      stopGrace,
 
 		CompletedJobRetentionPeriod: keepJobsFor,
@@ -99,16 +100,15 @@ func (q *Queue) Stop() error {
 	return err
 }
 
-// backoff retries after about a second, then ever more slowly: every 5 minutes in the first
-// hour, and hourly after that.
-type backoff struct{}
+// backoff retries ever more slowly: at last every 5 minutes in the first hour, and hourly after that.
+type backoff struct{ first time.Duration }
 
-func (backoff) NextRetry(job *rivertype.JobRow) time.Time {
+func (b backoff) NextRetry(job *rivertype.JobRow) time.Time {
 	longestWait := 5 * time.Minute
 	if time.Since(job.CreatedAt) > time.Hour {
 		longestWait = time.Hour
 	}
-	seconds := min(math.Pow(1.6, float64(len(job.Errors))), longestWait.Seconds())
+	seconds := min(b.first.Seconds()*math.Pow(1.6, float64(len(job.Errors))), longestWait.Seconds())
 	jitter := 0.6 + 0.3*mathrand.Float64()
 	return time.Now().Add(time.Duration(seconds * jitter * float64(time.Second)))
 }

@@ -60,6 +60,7 @@ type Timing struct {
 	ReadingLasts   time.Duration // how long a write that had to wait trusts what was read before
 	RankFor        time.Duration // how long the day's first issue waits for the repositories to be ranked
 	HeadLag        time.Duration // how late a push may show in its pull request
+	FirstRetry     time.Duration // after a failure; later retries wait ever longer
 	RedeliverEvery time.Duration
 	ReconcileEvery time.Duration
 }
@@ -67,7 +68,8 @@ type Timing struct {
 // DefaultTiming suits GitHub.
 var DefaultTiming = Timing{
 	ListLag: 45 * time.Second, ReadingLasts: time.Minute, RankFor: 15 * time.Second,
-	HeadLag: 10 * time.Minute, RedeliverEvery: 5 * time.Minute, ReconcileEvery: time.Hour,
+	HeadLag: 10 * time.Minute, FirstRetry: time.Second,
+	RedeliverEvery: 5 * time.Minute, ReconcileEvery: time.Hour,
 }
 
 // Jobs returns the workers and the schedule for the queue.
