@@ -6,7 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/branchwise/branchwise/internal/agents/codingagent"
 	"github.com/branchwise/branchwise/internal/agents/hook"
@@ -15,11 +18,14 @@ import (
 
 type hookCommand struct {
 	Install    installHooks   `cmd:"" help:"Set up Git's pre-push hook, and a hook in each agent in use."`
-	Status     hookStatus     `cmd:"" help:"Say what Git and each agent will read and run here."`
 	Uninstall  uninstallHooks `cmd:"" help:"Remove them again."`
+	Status     hookStatus     `cmd:"" help:"Say what Git and each agent will read and run here."`
 	PrePush    prePushHook    `cmd:"" help:"What the pre-push hook runs."`
 	PreCommit  preCommitHook  `cmd:"" help:"What the pre-commit framework runs before a push."`
-	ClaudeCode claudeCodeHook `cmd:"" help:"What Claude Code runs before a shell command."`
+	ClaudeCode agentHook      `cmd:"" help:"What Claude Code runs before a tool."`
+	Codex      agentHook      `cmd:"" help:"What Codex runs before a tool."`
+	Gemini     agentHook      `cmd:"" help:"What Gemini CLI runs before a tool."`
+	Copilot    agentHook      `cmd:"" help:"What Copilot CLI runs before a tool."`
 }
 
 type prePushHook struct {
@@ -56,13 +62,14 @@ func exitIfRefused(refused bool, err error) error {
 	return letThrough(err)
 }
 
-type claudeCodeHook struct{ configFlags }
+type agentHook struct{ configFlags }
 
-func (c *claudeCodeHook) Run(ctx context.Context) error {
+func (c *agentHook) Run(ctx context.Context, line *kong.Context) error {
+	i := slices.IndexFunc(codingagent.All, func(a codingagent.Agent) bool { return a.Name == line.Selected().Name })
 	judge := func(folder, tool string, input json.RawMessage) (string, error) {
 		return hook.Refusal(ctx, c.server(), folder, tool, input)
 	}
-	return letThrough(codingagent.All[0].Answer(os.Stdin, os.Stdout, judge))
+	return letThrough(codingagent.All[i].Answer(os.Stdin, os.Stdout, judge))
 }
 
 // letThrough reports a hook's own failure, which must stop nothing.

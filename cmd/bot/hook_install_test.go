@@ -1,9 +1,11 @@
 package main
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/tidwall/gjson"
 
 	"github.com/branchwise/branchwise/internal/agents/codingagent"
 )
@@ -56,4 +58,22 @@ func TestStatusSaysHowToMendWhatItFinds(t *testing.T) {
 
 	w.shell(`echo '{"disableAllHooks": true}' >.claude/settings.local.json`)
 	assert.Contains(t, w.bot(0, "hook", "status"), ".claude/settings.local.json sets disableAllHooks")
+}
+
+func TestEachAgentsHookAnswersInItsOwnFormat(t *testing.T) {
+	w := newHookedWorkspace(t, workspaceConfig)
+	const event = `{"cwd": "/", "tool_input": {"command": "gh pr create --base %s --fill", "dir_path": "%s"}}`
+	w.shell(soundBranch)
+	for _, agent := range codingagent.All {
+		decision := "hookSpecificOutput.permissionDecision"
+		if agent.Name == "gemini" {
+			decision = "decision"
+		}
+		ask := func(base, folder string) string {
+			return w.shell("cd /; echo '" + fmt.Sprintf(event, base, folder) + "' | bot hook " + agent.Name)
+		}
+		assert.Equal(t, "deny", gjson.Get(ask("main", w.dir), decision).Str, agent.Name)
+		assert.Equal(t, "deny", gjson.Get(ask("main", w.dir[1:]), decision).Str, agent.Name)
+		assert.Empty(t, ask("develop", w.dir), agent.Name)
+	}
 }

@@ -18,7 +18,6 @@ import (
 // Clone is a repository that hooks go in. Its methods give the files that they have set up or changed.
 type Clone struct {
 	*checkout.Checkout
-	dir *gitdir.Dir
 	// MayEditGlobal allows changes in a core.hooksPath that all of the user's repositories share.
 	MayEditGlobal bool
 }
@@ -26,7 +25,7 @@ type Clone struct {
 // Open opens the repository that holds path.
 func Open(path string) (*Clone, error) {
 	dir, err := gitdir.Open(path)
-	return &Clone{Checkout: checkout.Of(path, dir), dir: dir}, err
+	return &Clone{Checkout: checkout.Of(path, dir)}, err
 }
 
 // Uses reports whether the project or the user has an agent.
@@ -40,11 +39,11 @@ func (c *Clone) Uses(agent codingagent.Agent) bool {
 
 // keepOutOfGit makes Git ignore a file in this clone.
 func (c *Clone) keepOutOfGit(name string) error {
-	list, _, err := projectfile.Read(c.dir.Common, "info/exclude")
+	list, _, err := projectfile.Read(c.Dir().Common, "info/exclude")
 	if err != nil || slices.Contains(strings.Fields(string(list)), "/"+name) {
 		return err
 	}
-	return projectfile.Write(c.dir.Common, "info/exclude", append(list, "\n/"+name+"\n"...))
+	return projectfile.Write(c.Dir().Common, "info/exclude", append(list, "\n/"+name+"\n"...))
 }
 
 func exists(path string) bool {

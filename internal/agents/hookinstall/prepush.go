@@ -117,8 +117,8 @@ func (c *Clone) prePushHook() ([]string, error) {
 
 // hooksFolder is where Git looks for hooks. Global is true if the user's other repositories look there too.
 func (c *Clone) hooksFolder() (folder string, global bool, err error) {
-	folder, err = c.dir.Git("rev-parse", "--path-format=absolute", "--git-path", "hooks")
-	setting, _ := c.dir.Git("config", "--show-scope", "--type=path", "--get", "core.hooksPath")
+	folder, err = c.Dir().Git("rev-parse", "--path-format=absolute", "--git-path", "hooks")
+	setting, _ := c.Dir().Git("config", "--show-scope", "--type=path", "--get", "core.hooksPath")
 	scope, path, _ := strings.Cut(strings.TrimSpace(setting), "\t")
 	global = (scope == "global" || scope == "system") && !filepath.IsLocal(path)
 	return filepath.Clean(strings.TrimSuffix(folder, "\n")), global, err
@@ -129,7 +129,7 @@ func globalError(folder string) error {
 }
 
 // ownFolder holds the hooks of this clone alone.
-func (c *Clone) ownFolder() string { return filepath.Join(c.dir.Common, "hooks") }
+func (c *Clone) ownFolder() string { return filepath.Join(c.Dir().Common, "hooks") }
 
 // huskyScript is the pre-push script of a project that has Husky at its top, active or not.
 func (c *Clone) huskyScript() string {
