@@ -57,7 +57,11 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		return err
 	}
 	options.Log.Info("listening", "address", listener.Addr().String())
-	err = errors.Join(c.serve(ctx, listener, front), front.Close())
+	err = c.serve(ctx, listener, front)
+	if registration, offered := front.Setup.(*setup.Setup); offered {
+		registration.Finish()
+	}
+	err = errors.Join(err, front.Close())
 	options.Log.Info("stopped")
 	return err
 }
@@ -65,14 +69,22 @@ func (c *serveCommand) Run(ctx context.Context) error {
 func (c *serveCommand) options() (options server.Options, err error) {
 	options = server.Options{
 		DatabaseURL: c.DatabaseURL,
-		PublicURL:   strings.TrimSpace(c.PublicURL),
 		Log:         slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel})),
 		Rollout:     &rollout.Policy{IssuesPerDay: c.IssuesPerDay, Include: c.Include, Exclude: c.Exclude},
 	}
-	var hostErr, packErr error
+	var hostErr, packErr, addressErr error
 	options.Host, hostErr = c.host()
 	options.Pack, packErr = loadPack(c.Pack)
-	return options, errors.Join(hostErr, packErr, options.Rollout.Validate())
+	if strings.TrimSpace(c.PublicURL) != "" {
+		options.PublicURL, addressErr = setup.ParsePublicURL(options.Host, c.PublicURL)
+	}
+	if errors.Is(addressErr, setup.ErrNotPublic) { // A relay may bring the deliveries.
+		options.Log.Warn("PUBLIC_URL: " + addressErr.Error())
+		addressErr = nil
+	} else if addressErr != nil {
+		addressErr = fmt.Errorf("PUBLIC_URL: %w", addressErr)
+	}
+	return options, errors.Join(hostErr, packErr, addressErr, options.Rollout.Validate())
 }
 
 // start takes the App live with the credentials in the settings, or leaves that to the set-up.

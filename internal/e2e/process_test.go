@@ -44,6 +44,7 @@ type replica struct {
 	port    int
 	env     []string
 	process *exec.Cmd
+	printed lockedBuffer
 }
 
 // replicas starts servers and has GitHub deliver to each in turn.

@@ -119,7 +119,7 @@ func TestGitHubsExamplesAreAllTakenAndOnlyTheUsefulOnesQueued(t *testing.T) {
 					require.EqualValues(t, payload["number"], accepted[0].Pull.Number)
 					require.Nil(t, accepted[0].Repository)
 				}
-			case len(accepted) > 0 && (event == "merge_group" || event == "check_suite" && action == "rerequested"):
+			case len(accepted) > 0 && (event == "merge_group" || event == "check_suite" && action != "completed"):
 				require.Equal(t, payload[event].(example)["head_sha"], accepted[0].Pull.Commit)
 			case event != "repository" && event != "installation_target":
 				require.Empty(t, accepted, "%s %s", event, action)

@@ -38,7 +38,7 @@ func readForm(host ghhost.Host, values url.Values) form {
 	}
 	return form{
 		Organization: read("organization", parseOrganization),
-		PublicURL:    read("public_url", parsePublicURL),
+		PublicURL:    read("public_url", ParsePublicURL),
 		WriteAccess:  values.Get("write_access") != "",
 	}
 }
@@ -93,8 +93,11 @@ var (
 	ourPages = regexp.MustCompile(`(?i)(/setup|/setup/callback|/healthz|/readyz|` + webhook.Path + `)$`)
 )
 
-// parsePublicURL gives the server's address with no trailing slash. It fails if GitHub plainly cannot reach it.
-func parsePublicURL(host ghhost.Host, typed string) (string, error) {
+// ErrNotPublic marks an address that is well-formed, and that GitHub plainly cannot reach.
+var ErrNotPublic = errors.New("not a public address")
+
+// ParsePublicURL gives the server's address with no trailing slash. With ErrNotPublic it gives the address too.
+func ParsePublicURL(host ghhost.Host, typed string) (string, error) {
 	if typed = strings.TrimSpace(typed); typed == "" {
 		return "", errors.New("GitHub needs an address at which to reach this server")
 	}
@@ -114,15 +117,17 @@ func parsePublicURL(host ghhost.Host, typed string) (string, error) {
 		return "", malformed
 	case isGitHub(host, u):
 		return "", fmt.Errorf("%s is GitHub's address: give this server's", u.Host)
-	case !canReach(host, name):
-		return "", fmt.Errorf("GitHub cannot reach %s, which is not a public address", u.Host)
 	}
-	return u.Scheme + "://" + strings.TrimSuffix(net.JoinHostPort(name, u.Port()), ":") + prefix, nil
+	address := u.Scheme + "://" + strings.TrimSuffix(net.JoinHostPort(name, u.Port()), ":") + prefix
+	if !canReach(host, name) {
+		return address, fmt.Errorf("GitHub cannot reach %s, which is %w", u.Host, ErrNotPublic)
+	}
+	return address, nil
 }
 
 // WebhookURL is where GitHub must deliver to reach a server at publicURL.
 func WebhookURL(host ghhost.Host, publicURL string) (string, error) {
-	address, err := parsePublicURL(host, publicURL)
+	address, err := ParsePublicURL(host, publicURL)
 	if err != nil {
 		return "", err
 	}

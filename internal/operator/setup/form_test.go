@@ -28,7 +28,7 @@ func TestAddressesAsPeopleTypeThem(t *testing.T) {
 		"https://[2001:db8::1]":          {"[2001:db8::1]"},
 	} {
 		for _, address := range typed {
-			got, err := parsePublicURL(cloud, address)
+			got, err := ParsePublicURL(cloud, address)
 			assert.NoError(t, err)
 			assert.Equal(t, want, got, address)
 		}
@@ -59,9 +59,9 @@ func TestAnAddressComesBackFromItsWebhookURL(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"https://", "bw", ".example", "/", "/setup", ":8", "?", "@", " ", "é", "%2F"})
 	rapid.Check(t, func(t *rapid.T) {
 		typed := "bw.example" + strings.Join(rapid.SliceOfN(pieces, 0, 4).Draw(t, "pieces"), "")
-		if address, err := parsePublicURL(cloud, typed); err == nil {
+		if address, err := ParsePublicURL(cloud, typed); err == nil {
 			hook, _ := WebhookURL(cloud, typed)
-			again, err := parsePublicURL(cloud, hook)
+			again, err := ParsePublicURL(cloud, hook)
 			require.NoError(t, err)
 			require.Equal(t, address, again)
 		}

@@ -47,8 +47,8 @@ func (p page) write(w http.ResponseWriter) {
 	_ = templates().ExecuteTemplate(w, p.Name, p) // fails only when the browser has gone
 }
 
-// PublicURLIsOverruled reports that the server's settings name another address than the one that was typed.
+// PublicURLIsOverruled reports that the server's settings name another address than the one in use, which
+// was typed since the server started.
 func (p page) PublicURLIsOverruled() bool {
-	set, _ := parsePublicURL(p.Options.Host, p.Options.PublicURL)
-	return p.Options.PublicURL != "" && set != p.App.PublicURL
+	return p.Options.PublicURL != "" && p.Options.PublicURL != p.App.PublicURL
 }

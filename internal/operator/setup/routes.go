@@ -19,6 +19,10 @@ func (s *Setup) newRoutes() *http.ServeMux {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /{$}", s.home)
 	routes.Handle("GET /setup", s.withKey(s.currentStep))
+	routes.HandleFunc("GET /setup/{$}", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Location", "../setup?"+r.URL.RawQuery)
+		w.WriteHeader(http.StatusSeeOther)
+	})
 	routes.Handle("POST /setup", s.withKey(s.submit))
 	routes.Handle("GET /setup/webhook-url", s.withKey(s.previewWebhookURL))
 	routes.HandleFunc("GET /setup/callback", s.callback)
@@ -27,11 +31,9 @@ func (s *Setup) newRoutes() *http.ServeMux {
 
 func (s *Setup) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
 
-// Running serves / for a server whose credentials come from its settings.
+// Running takes the place of the set-up in a server whose credentials come from its settings.
 func Running() http.Handler {
-	routes := http.NewServeMux()
-	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { page{Name: "running"}.write(w) })
-	return routes
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { page{Name: "running"}.write(w) })
 }
 
 func (s *Setup) home(w http.ResponseWriter, _ *http.Request) {
@@ -71,11 +73,12 @@ func (s *Setup) currentStep(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case s.app != nil:
 		shown.Name, shown.App, shown.Spares = "done", *s.app, listSpares(s.options.CredentialsPath)
-		ctx, cancel := outlasting(r)
+		ctx, cancel := s.outlasting(r)
 		defer cancel()
 		if shown.Problem = s.goLive(ctx, ""); shown.Problem != nil {
 			shown.Name, shown.Status = "not-live", http.StatusInternalServerError
 		}
+		shown.App.PublicURL = s.publicURL
 	case r.URL.Query().Has("public_url"):
 		shown.Form = readForm(s.options.Host, r.URL.Query())
 	default:
@@ -85,8 +88,8 @@ func (s *Setup) currentStep(w http.ResponseWriter, r *http.Request) {
 }
 
 // outlasting is for work that closing the tab must not cut short.
-func outlasting(r *http.Request) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(r.Context()), 30*time.Second)
+func (s *Setup) outlasting(r *http.Request) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(r.Context()), cmp.Or(s.options.Timeout, 30*time.Second))
 }
 
 func (s *Setup) previewWebhookURL(w http.ResponseWriter, r *http.Request) {
@@ -129,9 +132,11 @@ func (s *Setup) callback(w http.ResponseWriter, r *http.Request) {
 			"Delete the new App on GitHub, and open the link that `bot serve` printed.", http.StatusNotFound)
 		return
 	}
+	s.callbacks.RLock()
+	defer s.callbacks.RUnlock()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	ctx, cancel := outlasting(r)
+	ctx, cancel := s.outlasting(r)
 	defer cancel()
 	registered, err := s.exchange(ctx, r.URL.Query().Get("code"), publicURL)
 	if err == nil {

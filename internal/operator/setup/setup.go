@@ -14,6 +14,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/google/go-github/v93/github"
 
@@ -27,6 +28,7 @@ type Options struct {
 	PublicURL       string // may be empty: the page asks for it
 	Port            int    // the one that the server listens on
 	CredentialsPath string
+	Timeout         time.Duration // for GitHub's answers; default 30 s
 	// Terminal gets the links. It is apart from the log, since whoever has the first can register the App.
 	Terminal io.Writer
 	// Activate takes the server live, once the credentials are saved.
@@ -39,11 +41,15 @@ type Setup struct {
 	secret  secret
 	routes  *http.ServeMux
 
+	// callbacks is read-locked by each callback that is under way.
+	callbacks sync.RWMutex
+
 	mu  sync.Mutex
 	app *Registration // set once it is saved
 	// exchanged holds what GitHub gave for each code, so that a reload can retry a save that failed.
 	exchanged map[string]Registration
 	live      bool
+	publicURL string // the one that it went live with
 }
 
 // Start takes a saved App live, or else prints the link with which to register one.
@@ -68,6 +74,16 @@ func Start(ctx context.Context, options Options) (*Setup, error) {
 	return s, nil
 }
 
+// Finish waits until no callback is under way. GitHub hands over an App's key only once, so the program
+// must not end while it is fetching one.
+func (s *Setup) Finish() {
+	if !s.callbacks.TryLock() {
+		fmt.Fprintln(s.options.Terminal, "Waiting for GitHub to hand over the new App's key, so that it is not lost.")
+		s.callbacks.Lock()
+	}
+	s.callbacks.Unlock()
+}
+
 // errUnknownCode is GitHub's answer to a code that is spent, or over an hour old.
 var errUnknownCode = errors.New("GitHub answered 404 Not Found")
 
@@ -83,8 +99,8 @@ func (s *Setup) exchange(ctx context.Context, code, publicURL string) (Registrat
 	}
 	app, response, err := client.Apps.CompleteAppManifest(ctx, url.PathEscape(code))
 	switch {
-	case response == nil:
-		return Registration{}, err
+	case response == nil, errors.Is(err, context.DeadlineExceeded):
+		return Registration{}, inPlainWords(err)
 	case response.StatusCode == http.StatusNotFound:
 		return Registration{}, errUnknownCode
 	case response.StatusCode >= http.StatusMultipleChoices:
@@ -132,7 +148,8 @@ func (s *Setup) goLive(ctx context.Context, publicURL string) error {
 			return fmt.Errorf("give the webhook a secret: %w", err)
 		}
 	}
-	if err := s.options.Activate(s.app.Credentials(), cmp.Or(publicURL, s.app.PublicURL)); err != nil {
+	s.publicURL = cmp.Or(publicURL, s.app.PublicURL)
+	if err := s.options.Activate(s.app.Credentials(), s.publicURL); err != nil {
 		return err
 	}
 	s.live = true
@@ -150,8 +167,15 @@ func (s *Setup) sendWebhookSecret(ctx context.Context) error {
 	defer app.Close()
 	hook := github.HookConfig{Secret: &s.app.WebhookSecret}
 	if _, _, err := app.Client().Apps.UpdateHookConfig(ctx, hook); err != nil {
-		return err
+		return inPlainWords(err)
 	}
 	s.app.SecretUnsent = false
 	return s.app.save(s.options.CredentialsPath)
+}
+
+func inPlainWords(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("GitHub did not answer in time")
+	}
+	return err
 }

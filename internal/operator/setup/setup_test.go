@@ -17,6 +17,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
@@ -235,10 +236,15 @@ func TestRegistrationSurvivesARestartAndASecondTab(t *testing.T) {
 	f.assertLive(app)
 	assertPrivate(t, sparePath)
 
-	require.NoError(t, os.Rename(sparePath, f.options.CredentialsPath))
+	assert.Contains(t, second.Text("[role=alert]"), "CREDENTIALS_PATH="+sparePath)
+	firstPath := f.options.CredentialsPath
+	f.options.CredentialsPath = sparePath
 	f.restart()
 	assert.Equal(t, f.github.App().WebhookSecret, f.live.Load().WebhookSecret)
 	assert.Equal(t, "https://other.example.com", f.live.Load().publicURL)
+	kept, err := setup.Load(firstPath)
+	require.NoError(t, err)
+	assert.Equal(t, app.ID, kept.AppID, "following the advice keeps the first App's key")
 }
 
 func TestAServerThatFailsToStartIsRetriedByAReload(t *testing.T) {
@@ -327,6 +333,36 @@ func TestPublicURLInTheSettingsWinsAtTheNextStart(t *testing.T) {
 	assert.Equal(t, "https://bot.example.com", f.live.Load().publicURL)
 	f.restart()
 	assert.Equal(t, "https://old.example.com", f.live.Load().publicURL)
+}
+
+func TestAnAddressThatWasCorrectedIsNotToBeUndone(t *testing.T) {
+	f := start(t, sandbox.Registration{})
+	f.register()
+	f.options.PublicURL = "https://new.example.com"
+	f.restart()
+	_, body := f.visit(f.link, nil)
+	assert.Contains(t, body, "https://new.example.com/api/github/webhooks")
+	assert.NotContains(t, body, "bot.example.com")
+	assert.NotContains(t, body, "unset")
+}
+
+func TestTheLinkWorksWithATrailingSlash(t *testing.T) {
+	f := start(t, sandbox.Registration{})
+	status, body := f.visit(strings.Replace(f.link, "/setup?", "/setup/?", 1), nil)
+	assert.Equal(t, http.StatusOK, status)
+	assert.Contains(t, body, "Set up Branchwise")
+	_, body = f.visit(f.base+"/setup/", nil)
+	assert.Contains(t, body, "Open the whole link")
+}
+
+func TestATimeoutIsSaidInPlainWords(t *testing.T) {
+	f := start(t, sandbox.Registration{})
+	f.options.Timeout = 50 * time.Millisecond
+	f.restart()
+	f.github.SetLatency(time.Minute)
+	_, body := f.register()
+	assert.Contains(t, body, "GitHub did not answer in time")
+	assert.NotContains(t, body, "deadline")
 }
 
 func TestNothingWorksWithoutTheLink(t *testing.T) {
