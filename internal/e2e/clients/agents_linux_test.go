@@ -174,6 +174,17 @@ func TestClaudeCodeGetsTheBlockBesideOtherGuides(t *testing.T) {
 	turn.end()
 }
 
+func TestClaudeCodeImportsTheBlockInASubfolderOnceTheUserAllowsIt(t *testing.T) {
+	w := newWorldWith(t, claudeCode)
+	w.setUp()
+	w.write(w.home+"/.claude.json", `{"projects": {"`+w.dir+`": {"hasClaudeMdExternalIncludesApproved": true}}}`)
+	w.shell("mkdir app")
+	w.dir += "/app"
+	turn := w.startTurn(claudeCode)
+	assert.Equal(t, 1, strings.Count(turn.told(), blockHeading))
+	turn.end()
+}
+
 func TestTheHookRunsWhenAnAgentStartsInASubfolder(t *testing.T) {
 	t.Parallel()
 	for _, a := range []agent{claudeCode, codex, copilot} {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -90,6 +91,9 @@ func (w *world) command(name string, args ...string) *exec.Cmd {
 	w.t.Cleanup(cancel)
 	command := exec.CommandContext(ctx, name, args...)
 	command.Dir, command.Env, command.WaitDelay = w.dir, w.env, time.Second
+	// An agent starts children, which must end with it.
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	return command
 }
 
