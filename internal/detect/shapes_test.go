@@ -23,6 +23,7 @@ func TestTheShapeOfTitlesIsLearned(t *testing.T) {
 		"[FIX] net: retry|[FIX] a: b|[IMP] ui: hide it": "[{type=FIX,IMP}] {scope}: {summary}",
 		"Fixes #N - Retry|Refs #N - Wait":               "{type=Fixes,Refs} #{ticket} - {summary}",
 		"GHN: Retry|Tidy up":                            "GH{ticket}: {summary}",
+		"PR: Retry|PR: Hide it":                         "PR: {summary}",
 		"Retry.|Hide it.":                               "{summary}.",
 		"fix: retry|feat(ui): hide it":                  "", // commit_style says as much
 		"Fix the retry|Add a menu":                      "",

@@ -96,12 +96,12 @@ func (e Evidence) fragmentsIn(folder string) (names []string) {
 
 var versionPage = regexp.MustCompile(`^\D*\d+\.[\dx]`)
 
-// isAboutFragments recognises what else such a folder holds: hidden files, a guide, settings, templates, folders
-// and the pages of past versions.
+// isAboutFragments recognises what else such a folder holds: hidden files, a guide, settings, templates, folders,
+// the pages of past versions, and the fragments that a + marks as having no number.
 func isAboutFragments(name string) bool {
 	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
 	return slices.Contains([]string{"", "readme", "config", "pre"}, stem) || strings.Contains(stem, "template") ||
-		strings.HasSuffix(name, "/") || versionPage.MatchString(name)
+		strings.HasSuffix(name, "/") || name[0] == '+' || versionPage.MatchString(name)
 }
 
 // pullNumbers are the numbers of the pull requests that are known to have been merged.

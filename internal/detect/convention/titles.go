@@ -26,8 +26,9 @@ var (
 		{vcsconfig.TypeSlot, regexp.MustCompile(`^([A-Z]{2,}) `)},
 		{vcsconfig.ScopeSlot, regexp.MustCompile(`^[\[(]?(` + vcsconfig.ScopePattern + `)(?:[\])]:? ?|: )`)},
 	}
-	ending     = regexp.MustCompile(`(?: [\[(]#?(` + vcsconfig.TicketPattern + `)[\])]|\.)$`)
-	pullNumber = regexp.MustCompile(` \(#\d+\)$`)
+	ending         = regexp.MustCompile(`(?: [\[(]#?(` + vcsconfig.TicketPattern + `)[\])]|\.)$`)
+	startsWithWord = regexp.MustCompile(`^[\[(]?\w+\W+\{summary`)
+	pullNumber     = regexp.MustCompile(` \(#\d+\)$`)
 )
 
 // shapesOf lists the shapes that a title can be read in, each with what then stands for its type.
@@ -55,6 +56,9 @@ func shapesOf(title string) map[string]string {
 				next = rest[at[2]:at[3]]
 			}
 			read(shape+withSlot(rest, at, label.slot), rest[at[1]:], next)
+			if label.slot == vcsconfig.ScopeSlot && shape == "" { // It may be the same in every title.
+				shapes[rest[:at[1]]+vcsconfig.SummarySlot] = ""
+			}
 		}
 	}
 	read("", title, "")
@@ -96,7 +100,8 @@ func (e Evidence) titleFormat(conventional bool) Found {
 	}
 	for _, plain := range slices.SortedFunc(maps.Keys(types), mostExactFirst) {
 		// Some work has no ticket, so a part of the titles shows where one goes.
-		if len(types[plain]) < fewestToJudge || plain == vcsconfig.SummarySlot {
+		if len(types[plain]) < fewestToJudge || conventional && startsWithWord.MatchString(plain) ||
+			plain == vcsconfig.SummarySlot {
 			continue
 		}
 		shape, typed := e.withTypes(plain, types[plain])
@@ -110,10 +115,11 @@ func (e Evidence) titleFormat(conventional bool) Found {
 	return Found{}
 }
 
-// mostExactFirst puts first the shape with more slots, then the one whose slots accept less, then the longer.
+// mostExactFirst puts first a fixed word, then more slots, then slots that accept less, and then the longer shape.
 func mostExactFirst(a, b string) int {
 	more := func(part string) int { return strings.Count(b, part) - strings.Count(a, part) }
-	return cmp.Or(more("{"), more(vcsconfig.TicketSlot), more(vcsconfig.TypeSlot), len(b)-len(a), cmp.Compare(a, b))
+	fixedWord := func(shape string) int { return len(startsWithWord.FindAllString(shape, 1)) }
+	return cmp.Or(fixedWord(b)-fixedWord(a), more("{"), more(vcsconfig.TicketSlot), more(vcsconfig.TypeSlot), len(b)-len(a), cmp.Compare(a, b))
 }
 
 func fitting(shape vcsconfig.Shape, titles []string) (tally Tally) {
