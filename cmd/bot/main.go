@@ -18,6 +18,7 @@ type commandLine struct {
 	Detect     detectCommand     `cmd:"" help:"Print the workflow of a clone, or of a repository on GitHub."`
 	Scan       scanCommand       `cmd:"" help:"Find what needs attention across an account, or a folder of clones."`
 	Init       initCommand       `cmd:"" help:"Confirm the workflow in a terminal, and write .github/vcs-config.yml."`
+	Plan       planCommand       `cmd:"" help:"Plan a change, from its branch to what follows its merge."`
 	Config     configCommand     `cmd:"" help:"Print the confirmed config, or the block for AGENTS.md."`
 	Check      checkCommand      `cmd:"" help:"Check a branch, its commits and its base against the config."`
 	Hook       hookCommand       `cmd:"" help:"Run the check before each push, from Git and from Claude Code."`

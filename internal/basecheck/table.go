@@ -228,7 +228,8 @@ func (j judge) takesReleases() bool {
 }
 
 func (j judge) isRelease() bool {
-	return j.rules.IsReleaseName(j.Head) && (j.takesReleases() || j.Base == j.config.Base()) ||
+	onItsLine := j.Base == j.config.Base() || j.isLine(j.Base) && !j.bringsNewerLine()
+	return j.rules.IsReleaseName(j.Head) && (j.takesReleases() || onItsLine) ||
 		j.takesReleases() && j.byMember() && j.onlyTouches(gitnames.IsReleaseFile)
 }
 

@@ -38,7 +38,7 @@ func Run(config vcsconfig.Config, change Change, strict bool) Report {
 	runsGit := false
 	for _, rule := range []func() *Finding{
 		c.lostCommits, c.base, c.directCommits, c.commitStyle, c.ticketInCommits, c.signOff,
-		c.branchName, c.ticketInBranch, c.ticketInTitle, c.changelog,
+		c.branchName, c.ticketInBranch, c.ticketInTitle, c.titleFormat, c.changelog,
 	} {
 		finding := rule()
 		if finding == nil {

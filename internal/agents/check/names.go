@@ -22,8 +22,9 @@ func (c checker) branchName() *Finding {
 		return strings.HasPrefix(c.Head, prefix) ||
 			nested && strings.HasPrefix(c.Head, folder+"-") && slices.Contains(c.takenNames(), folder)
 	}
-	prefixes := c.rules.BranchPrefixes
-	if len(prefixes) == 0 || !c.namedByTeam() || slices.ContainsFunc(prefixes, hasPrefix) {
+	prefixes, planned := c.rules.BranchPrefixes, guidance.Prefix(c.config, vcsconfig.Breaking)
+	if len(prefixes) == 0 || !c.namedByTeam() || slices.ContainsFunc(prefixes, hasPrefix) ||
+		c.verdict.Kind == vcsconfig.Breaking && planned != "" && hasPrefix(planned) {
 		return nil
 	}
 	better := c.newTopicName(c.lastWord())
@@ -86,6 +87,19 @@ func (c checker) ticketInTitle() *Finding {
 		return nil
 	}
 	return &Finding{Rule: "ticket", Message: "The title holds no " + c.ticket() + ".", Fix: "Edit it to add one."}
+}
+
+func (c checker) titleFormat() *Finding {
+	if c.rules.TitleFormat == "" || c.Title == "" || !c.isWork() || gitnames.WrittenByGit(c.Title) {
+		return nil
+	}
+	if fits, _ := vcsconfig.Shape(c.rules.TitleFormat).TitleTest()(c.Title); fits {
+		return nil
+	}
+	return &Finding{
+		Rule: "title", Message: "The title does not have the project's form.",
+		Fix: "Edit it. " + c.config.Sentence(vcsconfig.TitleFormatKey),
+	}
 }
 
 func (c checker) ticketInCommits() *Finding {

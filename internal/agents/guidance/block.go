@@ -3,11 +3,11 @@
 package guidance
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
@@ -25,14 +25,17 @@ func Block(c vcsconfig.Config) string { return ForRole(c, Developer) }
 // ForRole is the marked block for an agent in the given role: a heading, an introduction and up to eight rules.
 func ForRole(c vcsconfig.Config, role Role) string {
 	c = c.Normal()
-	heading := "Version control"
+	heading, opening := "Version control", introduction(c)
 	switch c.Type {
 	case vcsconfig.Git:
 		heading = "Branches and pull requests"
+		if role == Developer {
+			opening += " Where Branchwise is installed, `bot plan KIND DESCRIPTION` plans a change in full."
+		}
 	case vcsconfig.NoSystem:
 		heading = "Delivering work"
 	}
-	return marked(fmt.Sprintf("## %s\n\n%s\n\n- %s", heading, introduction(c), strings.Join(Rules(c, role), "\n- ")))
+	return marked(fmt.Sprintf("## %s\n\n%s\n\n- %s", heading, opening, strings.Join(Rules(c, role), "\n- ")))
 }
 
 // marked puts blank lines inside the markers, as Prettier would.
@@ -52,13 +55,21 @@ func introduction(c vcsconfig.Config) string {
 }
 
 // Rules are the block's list items, for any clone: sentences of inline Markdown, the most important first.
-func Rules(c vcsconfig.Config, role Role) []string { return rulesFor(c, role, nil) }
+func Rules(c vcsconfig.Config, role Role) []string { return rulesFor(c, role, howTo(c.Normal(), nil)) }
 
 // RulesIn is Rules with commands that fit one clone.
-func RulesIn(clone Clone, c vcsconfig.Config, role Role) []string { return rulesFor(c, role, &clone) }
+func RulesIn(clone Clone, c vcsconfig.Config, role Role) []string {
+	return rulesFor(c, role, howTo(c.Normal(), &clone))
+}
+
+// RulesWithoutCommands are for an agent whose policy is to take no commands from a tool.
+func RulesWithoutCommands(c vcsconfig.Config, role Role) []string {
+	c.Conventions.SignOff = false // Its sentence is a command.
+	return rulesFor(c, role, "")
+}
 
 // rulesFor gives each topic of the conventions one line, which is what keeps the block short.
-func rulesFor(c vcsconfig.Config, role Role, clone *Clone) []string {
+func rulesFor(c vcsconfig.Config, role Role, commands string) []string {
 	c = c.Normal()
 	if c.Type != vcsconfig.Git {
 		return withoutEmpty(append([]string{teamWords(c), advice(c, role)}, rulesWithoutGit(c)...))
@@ -70,12 +81,14 @@ func rulesFor(c vcsconfig.Config, role Role, clone *Clone) []string {
 		case role != Developer && topic <= vcsconfig.VersionsTopic:
 			lines[topic] = append(lines[topic], sentence.Text)
 		case role == Developer && agentsNeed(c, sentence):
-			lines[topic] = append(lines[topic], sentence.Text, howTo(c, sentence.Key, clone))
+			lines[topic] = append(lines[topic], sentence.Text)
 		}
 	}
 	rules := []string{teamWords(c)}
 	if role != Developer {
 		rules = append(rules, advice(c, role))
+	} else {
+		lines[vcsconfig.WorkTopic] = append(lines[vcsconfig.WorkTopic], commands)
 	}
 	for _, line := range lines {
 		rules = append(rules, strings.Join(withoutEmpty(line), " "))
@@ -111,60 +124,30 @@ func unknownBase(c vcsconfig.Config) string {
 	return "No work branch is recorded: ask which branch to start from, and do not assume the default branch."
 }
 
-// howTo gives the commands that carry out a convention's sentence. Without a clone they must suit any.
-func howTo(c vcsconfig.Config, key string, clone *Clone) string {
-	if c.Workflow == workflow.Custom && c.Details != "" { // Its words may rule out branches and pull requests.
+// howTo gives the commands for a change, once. Without a clone they must suit any.
+func howTo(c vcsconfig.Config, known *Clone) string {
+	// The team's words may rule out branches and pull requests.
+	if c.Base() == "" || c.Workflow == workflow.Custom && c.Details != "" {
 		return ""
 	}
-	switch key {
-	case vcsconfig.WorkBranchKey:
-		how := startAndOpen(c, Feature, clone)
-		if clone == nil {
-			how += " In a fork, write `upstream` for `origin`; with no remote, start from the local branch."
-		}
-		return how
-	case vcsconfig.FixBranchKey:
-		return startAndOpen(c, Fix, clone)
-	case vcsconfig.BreakingBranchKey:
-		mark := "Put a line that starts with `BREAKING CHANGE:` in the commit message."
-		if isConventional(c) {
-			example := subject(c, Breaking, gitnames.Conventional{Description: "drop the old API"}, "")
-			mark = "Mark the commit and the title with `!`, as in " + phrase.Code(example) + "."
-		}
-		return strings.TrimSpace(startAndOpen(c, Breaking, clone) + " " + mark)
-	case vcsconfig.HotfixBaseKey:
-		return startAndOpen(c, Hotfix, clone)
-	case vcsconfig.BackportMethodKey:
-		rules := c.Conventions
-		if rules.BackportMethod == vcsconfig.CherryPick && len(rules.ReleaseBranches) > 0 {
-			return fmt.Sprintf("To backport one, fetch the full history, branch from the version, run %s, then %s.",
-				phrase.Code(cherryPickCommand("")), phrase.Code(pullRequestCommand(rules.ReleaseBranches[0])))
-		}
-	}
-	return ""
-}
-
-func startAndOpen(c vcsconfig.Config, kind Kind, known *Clone) string {
-	var clone Clone
-	if known != nil {
-		clone = *known
-	}
-	base, branch := c.BaseFor(kind), BranchName(c, kind, "NAME")
-	if !clone.canStartFrom(base, c) {
-		return ""
-	}
-	if strings.Contains(branch, "NAME") {
-		branch = clone.freeName(branch, c)
-	}
+	clone := *cmp.Or(known, &Clone{})
+	base, branch := c.Base(), clone.freeName(BranchName(c, Feature, "NAME"), c)
 	// A semicolon, because Windows PowerShell has no &&.
 	how := "Run " + phrase.Code(strings.Join(clone.startCommands(branch, base), "; "))
 	if !clone.NoRemote {
-		how += ", and later " + phrase.Code(pullRequestCommand(base))
+		how += ", and later " + phrase.Code(pullRequestCommand(base)+" --fill")
 	}
 	if !Portable(base) || !Portable(branch) {
 		how += ", in a POSIX shell"
 	}
-	return how + "."
+	how += "."
+	if slices.ContainsFunc(vcsconfig.Kinds, func(kind Kind) bool { return c.BaseFor(kind) != base }) {
+		how += " For another base, write its name for " + phrase.Code(base) + "."
+	}
+	if known == nil {
+		how += " In a fork, write `upstream` for `origin`; with no remote, start from the local branch."
+	}
+	return how
 }
 
 func rulesWithoutGit(c vcsconfig.Config) []string {

@@ -95,7 +95,7 @@ func TestOutsideTextStaysInsideItsCodeSpan(t *testing.T) {
 
 func TestPlanChange(t *testing.T) {
 	plan, err := guidance.PlanChange(gitFlow, guidance.Request{Kind: guidance.Feature, Description: "Add CSV export."},
-		guidance.Clone{Fetch: "upstream", Push: "origin"})
+		guidance.Clone{Fetch: "upstream", Push: "origin"}, guidance.Pages{})
 	require.NoError(t, err)
 	assert.Equal(t, []string{
 		"git fetch upstream +refs/heads/develop:refs/remotes/upstream/develop",
@@ -139,7 +139,7 @@ func TestPlanChange(t *testing.T) {
 			[3]string{"backport/stop-it-to-1-x", "1.x", "Stop it"},
 		},
 	} {
-		plan, err := guidance.PlanChange(test.config, test.request, guidance.Clone{})
+		plan, err := guidance.PlanChange(test.config, test.request, guidance.Clone{}, guidance.Pages{})
 		require.NoError(t, err)
 		assert.Equal(t, test.want, [3]string{plan.Branch, plan.Base, plan.CommitMessage})
 	}
@@ -149,7 +149,7 @@ func TestPlanChange(t *testing.T) {
 		"no maintained versions": {Kind: guidance.Backport, Description: "x"},
 		"not a branch name":      {Kind: guidance.Backport, Description: "x", Target: "a b"},
 	} {
-		_, err := guidance.PlanChange(gitFlow, request, guidance.Clone{})
+		_, err := guidance.PlanChange(gitFlow, request, guidance.Clone{}, guidance.Pages{})
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -163,7 +163,7 @@ func TestAShellReadsCommandsAsMeant(t *testing.T) {
 	} {
 		c := vcsconfig.Config{Workflow: workflow.GitHubFlow, Conventions: vcsconfig.Conventions{WorkBranch: base}}
 		plan, err := guidance.PlanChange(c, guidance.Request{Kind: guidance.Fix, Description: "--it's\n$HOME"},
-			guidance.Clone{})
+			guidance.Clone{}, guidance.Pages{})
 		require.NoError(t, err)
 		const printArguments = `git() { printf '%s\n' "$@"; }; gh() { git "$@"; }; `
 		out, err := exec.Command("sh", "-c", printArguments+strings.Join(plan.Commands, "\n")).Output()

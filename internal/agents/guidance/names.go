@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,24 +13,18 @@ import (
 // Kind is a kind of change.
 type Kind = vcsconfig.Kind
 
-// The kinds of change that have a base, and two that only have a name.
+// The kinds of change.
 const (
-	Feature       = vcsconfig.Feature
-	Fix           = vcsconfig.Fix
-	Breaking      = vcsconfig.Breaking
-	Hotfix        = vcsconfig.Hotfix
-	Backport Kind = "backport"
-	Chore    Kind = "chore" // upkeep, such as adding the config itself
+	Feature, Fix, Breaking, Hotfix = vcsconfig.Feature, vcsconfig.Fix, vcsconfig.Breaking, vcsconfig.Hotfix
+	Docs, Chore, Backport, Release = vcsconfig.Docs, vcsconfig.Chore, vcsconfig.Backport, vcsconfig.Release
 )
 
-// prefixWords are the words that suit each kind, best first.
-var prefixWords = map[Kind][]string{
-	Feature:  {"feature", "feat", "features", "enhancement", "story", "task", "topic"},
-	Breaking: {"breaking", "major", "feature", "feat", "features", "enhancement", "story", "task", "topic"},
-	Fix:      {"fix", "bugfix", "bug", "fixes", "issue", "feature", "feat", "features", "task", "topic"},
-	Chore:    {"chore", "docs", "doc", "ci", "task", "maintenance", "feature", "feat", "features", "topic"},
-	Hotfix:   {"hotfix", "hotfixes"},
-	Backport: {"backport", "backports"},
+// nearestKind is the kind whose name will do where a project has none for this one.
+var nearestKind = map[Kind]Kind{Breaking: Feature, Hotfix: Fix, Backport: Fix, Docs: Chore, Chore: Docs, Release: Chore}
+
+// nameFor picks the prefix, type or label that suits a kind of change. It is empty if none does.
+func nameFor(kind Kind, names []string) string {
+	return cmp.Or(kind.Among(names), nearestKind[kind].Among(names))
 }
 
 // BranchName is the name of a branch for this kind of change, around the given words.
@@ -44,30 +39,24 @@ func BranchName(c vcsconfig.Config, kind Kind, words string) string {
 // Prefix is what the name of a branch for this kind of change starts with, hotfix_name aside. It may be empty.
 func Prefix(c vcsconfig.Config, kind Kind) string {
 	prefixes := c.Conventions.BranchPrefixes
-	for _, word := range prefixWords[kind] {
-		if i := slices.IndexFunc(prefixes, func(prefix string) bool { return prefixWord(prefix) == word }); i >= 0 {
-			return prefixes[i]
-		}
+	if own := kind.Among(prefixes); own != "" {
+		return own
 	}
-	switch {
-	case kind == Hotfix && c.HotfixBase() == c.BaseFor(Fix):
-		return Prefix(c, Fix)
-	case kind == Hotfix || kind == Backport: // The name is what explains an unusual base, to the check too.
+	// The name explains an unusual base, to the check too. A feature's prefix would contradict it.
+	if kind == Backport || kind == Hotfix && c.HotfixBase() != c.BaseFor(Fix) ||
+		kind == Breaking && c.BaseFor(Breaking) != c.Base() && !isConventional(c) && Feature.Among(prefixes) != "" {
 		if slices.Contains(c.Conventions.Branches(), string(kind)) {
 			return string(kind) + "-"
 		}
 		return string(kind) + "/"
 	}
-	special := slices.Concat(prefixWords[Hotfix], prefixWords[Backport], []string{"release", "releases"})
-	for _, prefix := range prefixes {
-		if !slices.Contains(special, prefixWord(prefix)) {
-			return prefix
-		}
-	}
-	return ""
+	everyday := slices.DeleteFunc(slices.Clone(prefixes), func(prefix string) bool {
+		one := []string{prefix}
+		return Hotfix.Among(one)+Backport.Among(one)+Release.Among(one) != ""
+	})
+	neutral := slices.DeleteFunc(slices.Clone(everyday), vcsconfig.NamesKind)
+	return cmp.Or(slices.Concat([]string{nameFor(kind, everyday), Feature.Among(everyday)}, neutral, everyday)...)
 }
-
-func prefixWord(prefix string) string { return strings.ToLower(strings.TrimRight(prefix, "/-_")) }
 
 // slug joins the first words of a text with dashes.
 func slug(text string) string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -11,19 +12,57 @@ import (
 
 // ruleNotes are the rules that bear on this change and that no command carries out.
 func (p planner) ruleNotes() []string {
-	c := p.config
-	notes := p.travelNotes()
-	if p.kind != Backport { // A backport brings the entry with it.
-		notes = append(notes, c.Sentence(vcsconfig.ChangelogKey))
+	c, rules := p.config, p.config.Conventions
+	format, name := vcsconfig.Shape(rules.TitleFormat), vcsconfig.Shape(rules.ChangelogName)
+	isNew := p.kind != Backport && p.kind != Release
+	fetch, push := p.clone.remotes()
+	notes := p.Notes
+	for _, note := range []struct {
+		applies bool
+		text    string
+	}{
+		{p.ReadFirst != "", "Before you start, read the project's policy on AI contributions: " +
+			phrase.Code(p.ReadFirst) + "."},
+		{p.kind == Release && p.pages.ReleaseGuide != "", "The project's release guide comes before this plan: " +
+			phrase.Code(p.pages.ReleaseGuide) + "."},
+		{p.kind == Release && !p.isPromotion(), "Before the commit, set the version and complete the changelog."},
+		{p.MergeMethod != "", "Have the pull request merged " + mergeMethods[p.MergeMethod] + "."},
+		{p.kind == Backport, "Replace COMMIT with the id of the merged fix."},
+		{p.kind == Backport && rules.BackportMethod != vcsconfig.CherryPick, c.Sentence(vcsconfig.BackportMethodKey)},
+		{p.mayAffectOlderLines(), "If an older version has the bug too, plan again and say which it affects. " +
+			c.Sentence(vcsconfig.ReleaseBranchesKey)},
+		{isNew && p.kind != Docs && p.ChangelogFile == "", c.Sentence(vcsconfig.ChangelogKey)},
+		{p.ChangelogFile != "",
+			"If users will notice the change, describe it in " + phrase.Code(p.ChangelogFile) + "."},
+		{strings.Contains(p.ChangelogFile, unknownNumber), unknownNumber + " is the pull request's number, " +
+			"so rename the file once the pull request is open."},
+		{p.ChangelogFile != "" && len(name.Types()) > 1, c.Sentence(vcsconfig.ChangelogNameKey)},
+		{p.kind != Release && p.lacksTicket(),
+			c.Sentence(vcsconfig.TicketPatternKey) + c.Sentence(vcsconfig.TicketInKey) +
+				" Ask the user for it, and plan again."},
+		{format.Has(vcsconfig.ScopeSlot) && p.change.Scope == "", unknownScope + " is the part of the project " +
+			"that changes. See how recent commits name it, and plan again with that scope."},
+		{len(format.Types()) > 1 || format.Has(vcsconfig.TicketSlot) && p.ticket == "",
+			c.Sentence(vcsconfig.TitleFormatKey)},
+		{isNew && format == "" && c.Adaptations.CommitStyle == vcsconfig.TeamSpecificCommits,
+			"Reword the commit message in the style of the recent ones."},
+		{isNew, c.Sentence(vcsconfig.CommitTypesKey)},
+		{!p.hasRequiredLabel(p.Labels),
+			c.Sentence(vcsconfig.RequiredLabelsKey) + " Choose it from the project's labels."},
+		{len(p.Labels) > 0 && fetch != push, "Ask a maintainer to set the labels, which a fork's author cannot."},
+		{p.Template != "" && !p.clone.NoRemote && !p.isPromotion(), "Fill in a copy of " + phrase.Code(p.Template) +
+			" as the pull request's body, before you open it."},
+	} {
+		if note.applies {
+			notes = append(notes, note.text)
+		}
 	}
-	if p.lacksTicket() {
-		notes = append(notes, c.Sentence(vcsconfig.TicketPatternKey)+c.Sentence(vcsconfig.TicketInKey)+
-			" Ask the user for it, and plan again.")
-	}
-	if c.Adaptations.CommitStyle == vcsconfig.TeamSpecificCommits && p.kind != Backport {
-		notes = append(notes, "Reword the commit message in the style of `git log --oneline -10`.")
-	}
-	return append(notes, c.Sentence(vcsconfig.CommitTypesKey), c.Sentence(vcsconfig.PromotionMethodKey))
+	return notes
+}
+
+func (p planner) mayAffectOlderLines() bool {
+	return (p.kind == Fix || p.kind == Hotfix) && p.affected == nil && len(p.config.Conventions.ReleaseBranches) > 0 &&
+		linesOf(p.config)[0] != p.Base
 }
 
 func (p planner) lacksTicket() bool {
@@ -46,40 +85,6 @@ func (p planner) lacksTicket() bool {
 	return false
 }
 
-// travelNotes say how a fix reaches the other long-lived branches.
-func (p planner) travelNotes() []string {
-	c, rules := p.config, p.config.Conventions
-	others := slices.DeleteFunc(slices.Clone(rules.ReleaseBranches), func(line string) bool { return line == p.Base })
-	var notes []string
-	switch {
-	case p.kind == Feature || p.kind == Breaking:
-		return nil
-	case p.kind == Backport:
-		notes, others = []string{"Replace COMMIT with the id of the merged fix."}, []string{p.Base}
-	case p.kind == Hotfix && p.Base != c.BaseFor(Fix) && p.Base != c.Base() && c.Base() != "":
-		notes = []string{fmt.Sprintf("Once it is merged, it must reach %s too.", phrase.Code(c.Base()))}
-	}
-	switch {
-	case rules.BackportMethod != vcsconfig.CherryPick:
-		notes = append(notes, c.Sentence(vcsconfig.BackportMethodKey))
-	case p.kind != Backport && len(others) > 0 && rules.BackportLabel == "":
-		notes = append(notes, fmt.Sprintf("Plan a backport for each maintained version that has the bug: %s.",
-			phrase.FirstCodes(others, "and")))
-	}
-	if rules.BackportLabel == "" || rules.BackportMethod == vcsconfig.MergeUp {
-		return notes
-	}
-	if len(others) == 0 {
-		return append(notes, c.Sentence(vcsconfig.BackportLabelKey))
-	}
-	var labels []string
-	for _, line := range others {
-		labels = append(labels, rules.BackportLabelFor(line))
-	}
-	return append(notes, fmt.Sprintf("To ask for a backport, label the fix's pull request %s, or have a maintainer "+
-		"do so.", phrase.FirstCodes(slices.Compact(labels), "or")))
-}
-
 // cloneNotes explain where the commands are not the usual ones.
 func (p planner) cloneNotes() (notes []string) {
 	if p.clone.NoRemote {
@@ -94,9 +99,9 @@ func (p planner) cloneNotes() (notes []string) {
 	}
 	if p.StartFrom == "HEAD" {
 		notes = append(notes, fmt.Sprintf("It has no branch %s either, so the change starts from what is checked out. "+
-			"Tell the user so.", phrase.Code(p.Base)))
+			"Tell the user so.", phrase.Code(p.start)))
 	}
-	if slices.Contains(p.clone.Local, p.Branch) || slices.Contains(p.clone.Fetched, p.Branch) {
+	if p.hasFixedName() && slices.Contains(slices.Concat(p.clone.Local, p.clone.Fetched), p.Branch) {
 		notes = append(notes, fmt.Sprintf("%s exists already. If a command is refused, it holds another fix: "+
 			"ask the user, and never force it.", phrase.Code(p.Branch)))
 	}

@@ -13,21 +13,47 @@ import (
 
 // Request describes a change to plan.
 type Request struct {
-	Kind        Kind   `json:"kind" jsonschema:"feature, fix, breaking, hotfix (urgent, to a release) or backport"`
-	Description string `json:"description" jsonschema:"what the change does, in a few words, such as: add CSV export"`
+	Kind        Kind   `json:"kind" jsonschema:"feature, fix, breaking, hotfix, docs, backport or release"`
+	Description string `json:"description" jsonschema:"such as: add CSV export; for a release, its version"`
 	Ticket      string `json:"ticket,omitempty" jsonschema:"the ticket or issue, such as PROJ-123"`
+	Scope       string `json:"scope,omitempty" jsonschema:"the part of the project, for titles that name one"`
+	Affects     string `json:"affects,omitempty" jsonschema:"the oldest version or version branch that has the bug"`
 	Target      string `json:"target,omitempty" jsonschema:"a backport's version branch; the newest by default"`
 }
 
 // Plan is how to make one change.
 type Plan struct {
-	Branch        string   `json:"branch" jsonschema:"the name of the new branch"`
+	ReadFirst     string   `json:"read_first,omitempty" jsonschema:"path:line of the policy on AI contributions"`
+	Branch        string   `json:"branch,omitempty" jsonschema:"the name of the new branch"`
 	StartFrom     string   `json:"start_from" jsonschema:"where to cut it"`
 	Base          string   `json:"base" jsonschema:"the base of its pull request"`
-	CommitMessage string   `json:"commit_message" jsonschema:"a sample in the repository's style"`
+	CommitMessage string   `json:"commit_message,omitempty" jsonschema:"a sample in the repository's style"`
 	Title         string   `json:"title" jsonschema:"the title of its pull request"`
-	Commands      []string `json:"commands" jsonschema:"shell commands, in order; stage the change before git commit"`
+	ChangelogFile string   `json:"changelog_file,omitempty" jsonschema:"where to describe the change for users"`
+	Labels        []string `json:"labels,omitempty" jsonschema:"the labels that its pull request needs"`
+	Template      string   `json:"template,omitempty" jsonschema:"the template for its pull request's body"`
+	MergeMethod   string   `json:"merge_method,omitempty" jsonschema:"how a release's pull request is merged"`
+	Tag           string   `json:"tag,omitempty" jsonschema:"a release's tag"`
+	Commands      []string `json:"commands,omitempty" jsonschema:"in order; stage the change before git commit"`
+	Then          []Step   `json:"then,omitempty" jsonschema:"what must happen after the merge, in order"`
 	Notes         []string `json:"notes,omitempty"`
+}
+
+// Step is one thing to do after the merge.
+type Step struct {
+	What     string   `json:"what"`
+	Commands []string `json:"commands,omitempty"`
+}
+
+// WithoutCommands leaves the facts, for an agent whose policy is to take no commands from a tool.
+func (p Plan) WithoutCommands() Plan {
+	p.Branch, p.Commands, p.Then = "", nil, slices.Clone(p.Then)
+	for i := range p.Then {
+		p.Then[i].Commands = nil
+	}
+	p.Notes = append(slices.Clone(p.Notes),
+		"Name the branch and write the commands as the project's instructions say, with this base.")
+	return p
 }
 
 // planner holds a plan in the making, and what it is made from.
@@ -35,63 +61,90 @@ type planner struct {
 	Plan
 	config vcsconfig.Config
 	clone  Clone
+	pages  Pages
 	kind   Kind
+	change gitnames.Conventional
 	ticket string
+	// affected are the lines that have the bug, oldest first, where the request says so.
+	affected []string
+	start    string // the branch that the change is cut from, which is its base but for a release
 }
 
-// PlanChange names the branch, base, commit and commands for a change.
-func PlanChange(c vcsconfig.Config, request Request, clone Clone) (Plan, error) {
+var plannedKinds = []Kind{Feature, Fix, Breaking, Hotfix, Docs, Backport, Release}
+
+// PlanChange says how to make a change, from its branch to what follows its merge.
+func PlanChange(c vcsconfig.Config, request Request, clone Clone, pages Pages) (Plan, error) {
 	c = c.Normal()
-	first := []string{teamWords(c), c.GoneNotice(), c.UncertainNotice()}
 	if c.Type != vcsconfig.Git {
 		return Plan{}, errors.New(introduction(c) + " " + strings.Join(Rules(c, Developer), " "))
 	}
-	p := planner{config: c, clone: clone, kind: request.Kind, ticket: spelledTicket(c, request.Ticket)}
-	var err error
-	if p.Base, err = baseFor(c, request); err != nil {
+	request.Kind = Kind(strings.ToLower(strings.TrimSpace(string(request.Kind))))
+	p := planner{
+		config: c, clone: clone, pages: pages, kind: request.Kind,
+		change: parseDescription(c, request), ticket: spelledTicket(c, request.Ticket),
+	}
+	if err := p.chooseBase(strings.TrimSpace(request.Affects), strings.TrimSpace(request.Target)); err != nil {
 		return Plan{}, err
 	}
-	if !clone.canStartFrom(p.Base, c) {
+	if !clone.canStartFrom(p.start, c) {
 		return Plan{}, fmt.Errorf("this change starts from %s, but the clone has no such branch and no remote: "+
-			"tell the user", phrase.Code(p.Base))
+			"tell the user", phrase.Code(p.start))
 	}
-	change := parseDescription(c, request.Description)
-	if p.Branch, err = p.branchName(change.Description); err != nil {
+	if err := p.nameBranch(); err != nil {
 		return Plan{}, err
 	}
-	inCommit, inTitle := c.Conventions.TicketGoesIn(vcsconfig.InCommit), c.Conventions.TicketGoesIn(vcsconfig.InTitle)
-	squashed := c.Conventions.MergeMethod == vcsconfig.Squash // A lone commit's subject lands in place of the title.
-	p.CommitMessage = subject(c, p.kind, change, p.ticketIf(inCommit || inTitle && squashed))
-	p.Title = subject(c, p.kind, change, p.ticketIf(inTitle || inCommit))
-	p.StartFrom = clone.startPoint(p.Base)
+	p.writeSubjects()
+	p.ReadFirst, p.StartFrom = pages.AIPolicy, clone.startPoint(p.start)
+	p.ChangelogFile, p.Labels, p.Template = p.changelogFile(), p.labels(), pages.templateFor(p.kind)
 	p.Commands = slices.Concat(p.startCommands(), []string{p.commitCommand()}, p.publishCommands())
-	p.Notes = withoutEmpty(slices.Concat(first, p.ruleNotes(), p.cloneNotes()))
+	if p.isPromotion() {
+		p.CommitMessage, p.Commands = "", p.mergeCommands(p.start, p.Base, p.Title)
+	}
+	p.Then = p.nextSteps()
+	p.Notes = withoutEmpty(slices.Concat(
+		[]string{teamWords(c), c.GoneNotice(), c.UncertainNotice()}, p.ruleNotes(), p.cloneNotes()))
 	return p.Plan, nil
 }
 
-func baseFor(c vcsconfig.Config, request Request) (string, error) {
-	maintained, target := c.Conventions.ReleaseBranches, strings.TrimSpace(request.Target)
-	switch base := c.BaseFor(request.Kind); {
-	case request.Kind != Backport && !slices.Contains(vcsconfig.Kinds, request.Kind):
-		return "", errors.New("the kind must be feature, fix, breaking, hotfix or backport")
-	case request.Kind != Backport && target != "":
-		return "", errors.New("only a backport takes a target")
-	case request.Kind != Backport && base == "":
-		return "", errors.New(strings.Join(withoutEmpty([]string{teamWords(c), missingBase(c)}), " "))
-	case request.Kind != Backport:
-		return base, nil
+func (p *planner) chooseBase(affects, target string) (err error) {
+	c := p.config
+	switch p.Base = c.BaseFor(p.kind); {
+	case !slices.Contains(plannedKinds, p.kind):
+		return errors.New("the kind must be feature, fix, breaking, hotfix, docs, backport or release")
+	case p.kind != Backport && target != "":
+		return errors.New("only a backport takes a target: for a fix, say which version it affects")
+	case affects != "" && p.kind != Fix && p.kind != Hotfix && p.kind != Docs:
+		return errors.New("only a fix, a hotfix or docs can affect an older version")
+	case p.kind == Backport:
+		p.Base, err = backportBase(c, target)
+	case p.Base == "":
+		return errors.New(strings.Join(withoutEmpty([]string{teamWords(c), missingBase(c)}), " "))
+	case p.kind == Release:
+		return p.routeRelease()
+	case affects != "":
+		err = p.findAffected(affects)
+	}
+	p.start = p.Base
+	return err
+}
+
+func backportBase(c vcsconfig.Config, target string) (string, error) {
+	switch maintained := c.Conventions.ReleaseBranches; {
 	case slices.Contains(c.Gone.Branches(), target):
 		return "", errors.New(c.GoneNotice())
+	case target != "" && len(maintained) > 0 && !slices.Contains(c.Conventions.Branches(), target):
+		return "", fmt.Errorf("%s is not maintained: backport to %s, or have `release_branches` corrected",
+			phrase.ShortCode(target, maxSubject), phrase.FirstCodes(maintained, "or"))
 	case target != "":
 		return target, vcsconfig.CheckBranchName(target)
 	case c.Conventions.BackportMethod == vcsconfig.MergeUp:
-		return "", errors.New("fixes are merged upward here, not backported: plan a fix, " +
-			"or give a target if one was merged into too new a version")
+		return "", errors.New("fixes are merged upward here, not backported: plan a fix and say which version it " +
+			"affects, or give a target if one was merged into too new a version")
 	case len(maintained) == 0:
 		return "", errors.New("no maintained versions are recorded: " +
 			"give the version's branch as the target, or plan a fix or hotfix")
 	}
-	return maintained[0], nil
+	return c.Conventions.ReleaseBranches[0], nil
 }
 
 func missingBase(c vcsconfig.Config) string {
@@ -102,44 +155,33 @@ func missingBase(c vcsconfig.Config) string {
 		"and have `work_branch` set in the config"
 }
 
-func (p planner) ticketIf(wanted bool) string {
-	if !wanted {
-		return ""
-	}
-	return p.ticket
-}
-
 // hasFixedName reports whether the branch must have one particular name, taken or not.
 func (p planner) hasFixedName() bool {
 	name := p.config.Conventions.HotfixName
 	return p.kind == Hotfix && name != "" && !strings.Contains(name, "*") && name != p.Base
 }
 
-func (p planner) branchName(description string) (string, error) {
-	words := slug(strings.ToLower(description))
-	if words == "" {
-		return "", errors.New("describe the change in a few words")
-	}
-	rules := p.config.Conventions
-	if ticket := p.ticketIf(len(rules.TicketIn) == 0 || rules.TicketGoesIn(vcsconfig.InBranch)); ticket != "" {
-		words = ticket + "-" + strings.TrimPrefix(words, strings.ToLower(ticket)+"-")
-	}
-	if p.kind == Backport { // The same fix often goes to several versions.
+func (p *planner) nameBranch() error {
+	words, rules := slug(strings.ToLower(p.change.Description)), p.config.Conventions
+	switch {
+	case p.Branch != "": // A release has its own.
+		return vcsconfig.CheckBranchName(p.Branch)
+	case words == "":
+		return errors.New("describe the change in a few words")
+	case p.kind == Backport: // The same fix often goes to several versions.
 		words += "-to-" + slug(p.Base)
 	}
-	branch := BranchName(p.config, p.kind, words)
-	if branch == words && p.Base != p.config.Base() && gitnames.PurposeOf(branch, "") == gitnames.ForFeature &&
-		p.kind != Breaking {
-		branch = "fix-" + words // The check would take feature-flag-crash for a feature.
+	if p.ticket != "" && (len(rules.TicketIn) == 0 || rules.TicketGoesIn(vcsconfig.InBranch)) {
+		words = p.ticketInBranch() + "-" + strings.TrimPrefix(words, strings.ToLower(p.ticket)+"-")
 	}
-	if !p.hasFixedName() {
-		branch = p.clone.freeName(branch, p.config)
+	if p.Branch = BranchName(p.config, p.kind, words); !p.hasFixedName() {
+		p.Branch = p.clone.freeName(p.Branch, p.config)
 	}
-	return branch, vcsconfig.CheckBranchName(branch)
+	return vcsconfig.CheckBranchName(p.Branch)
 }
 
 func (p planner) startCommands() []string {
-	commands := p.clone.startCommands(p.Branch, p.Base)
+	commands := p.clone.startCommands(p.Branch, p.start)
 	if slices.Contains(p.clone.Local, p.Branch) { // A fixed name. A fast-forward loses none of its commits.
 		commands = append(commands[:len(commands)-1],
 			"git switch "+Quote(p.Branch), "git merge --ff-only "+Quote(p.StartFrom))
@@ -164,12 +206,7 @@ func (p planner) commitCommand() string {
 	if p.kind == Backport {
 		return cherryPickCommand(options)
 	}
-	command := "git commit" + options + " -m " + Quote(p.CommitMessage)
-	if p.kind == Breaking && p.Base != p.config.Base() && !isConventional(p.config) {
-		// With no "!" in the subject, this explains the base to reviewers and to the check.
-		command += " -m " + Quote("BREAKING CHANGE: this is not compatible with earlier versions.")
-	}
-	return command
+	return "git commit" + options + " -m " + Quote(p.CommitMessage)
 }
 
 func (p planner) publishCommands() []string {
@@ -184,10 +221,27 @@ func (p planner) publishCommands() []string {
 	} else if p.clone.SingleBranch {
 		commands = append(commands, fetchCommand(push, p.Branch))
 	}
-	if p.config.Conventions.TicketGoesIn(vcsconfig.InTitle) && p.ticket != "" || p.Title != p.CommitMessage {
+	for _, label := range p.Labels {
+		if fetch == push { // GitHub lets nobody label a pull request from outside the project.
+			open += " " + option("--label", label)
+		}
+	}
+	// Of several commits, --fill takes the branch's name for the title.
+	if p.Template != "" || p.Title != p.CommitMessage || p.kind == Release || p.kind != Backport && p.titleHasRules() {
 		open += " " + option("--title", p.Title)
 	}
-	return append(commands, open+" --fill")
+	if p.Template == "" {
+		return append(commands, open+" --fill")
+	}
+	// The base may lack the template, and a copy that is made after the push is never committed.
+	body := "body-of-" + slug(p.Branch) + ".md"
+	return append(commands, "git show "+Quote(p.pages.Commit+":"+p.Template)+" > "+Quote(body),
+		open+" --body-file "+Quote(body), "rm "+Quote(body))
+}
+
+func (p planner) titleHasRules() bool {
+	rules := p.config.Conventions
+	return rules.TitleFormat != "" || rules.TicketGoesIn(vcsconfig.InTitle) && p.ticket != ""
 }
 
 func withoutEmpty(texts []string) []string {

@@ -1,6 +1,7 @@
 package guidance_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -22,6 +23,10 @@ func answer(t *testing.T, name workflow.Name, settings ...string) vcsconfig.Conf
 		require.NoError(t, c.Conventions.Set(key, value))
 	}
 	return c
+}
+
+func planPlainly(c vcsconfig.Config, r guidance.Request) (guidance.Plan, error) {
+	return guidance.PlanChange(c, r, guidance.Clone{}, guidance.Pages{})
 }
 
 func TestTheBlockHasTenLinesAtMost(t *testing.T) {
@@ -54,10 +59,10 @@ func TestANewAnswerImpliesNothing(t *testing.T) {
 		c := answer(t, name, "production_branch stable", "release_branches 1.x", "tag_pattern vX", "merge_method merge")
 		assert.NotRegexp(t, `hotfix|urgent|cherry|backport|fixes only|within a day|tagged|merge commit`,
 			guidance.Block(c))
-		plan, err := guidance.PlanChange(c, guidance.Request{Kind: guidance.Hotfix, Description: "a"}, guidance.Clone{})
+		plan, err := planPlainly(c, guidance.Request{Kind: guidance.Hotfix, Description: "a"})
 		require.NoError(t, err)
 		assert.Equal(t, [2]string{"main", "a"}, [2]string{plan.Base, plan.Branch})
-		assert.Empty(t, plan.Notes)
+		assert.Equal(t, "Urgent fixes have no shorter way to production here, so plan a release.", lastCommands(plan))
 	}
 }
 
@@ -75,7 +80,7 @@ func TestAgentsAreToldOfAnUncertainRule(t *testing.T) {
 	c.Uncertain = []string{vcsconfig.HotfixBaseKey}
 	const notice = "The rule for the hotfix base is uncertain"
 	assert.Contains(t, guidance.Block(c), notice)
-	plan, err := guidance.PlanChange(c, guidance.Request{Kind: guidance.Hotfix, Description: "stop it"}, guidance.Clone{})
+	plan, err := planPlainly(c, guidance.Request{Kind: guidance.Hotfix, Description: "stop it"})
 	require.NoError(t, err)
 	assert.Contains(t, plan.Notes[0], notice)
 }
@@ -84,7 +89,7 @@ func TestAWorkflowWithNoWorkBranchSendsNobodyToProduction(t *testing.T) {
 	c := answer(t, workflow.GitFlow, "work_branch none", "default_branch main", "production_branch main")
 	assert.Contains(t, guidance.Block(c), "No work branch is recorded")
 	assert.NotContains(t, guidance.Block(c), "--base")
-	_, err := guidance.PlanChange(c, guidance.Request{Kind: guidance.Fix, Description: "a"}, guidance.Clone{})
+	_, err := planPlainly(c, guidance.Request{Kind: guidance.Fix, Description: "a"})
 	assert.ErrorContains(t, err, "no work branch is recorded")
 }
 
@@ -109,17 +114,13 @@ func TestRulesReachThePlan(t *testing.T) {
 		{guidance.Fix, "", []string{"commit_types Feature, Bugfix"},
 			[]string{"'Bugfix: stop", "`Feature` or `Bugfix`"}},
 		{guidance.Feature, "", []string{"changelog fragment", "changelog_path news/"}, []string{"fragment in `news/`"}},
-		{guidance.Fix, "", []string{"release_branches 2.x, 1.x", "backport_method bot", "backport_label bp-{branch}"},
-			[]string{"A bot backports", "`bp-2.x` or `bp-1.x`"}},
-		{guidance.Fix, "", []string{"release_branches 1.x", "fix_branch 1.x", "backport_method merge-up"},
-			[]string{"--base 1.x", "do not backport"}},
 		{guidance.Hotfix, "", []string{"hotfix_base prod", "hotfix_name urgent-", "promotion_method merge"},
-			[]string{"-c urgent-stop-it origin/prod", "must reach `main` too", "with a merge commit"}},
+			[]string{"-c urgent-stop-it origin/prod", "back into `main`", "with a merge commit"}},
 	} {
 		request := guidance.Request{Kind: test.kind, Description: "stop it", Ticket: test.ticket}
-		plan, err := guidance.PlanChange(answer(t, workflow.Custom, test.settings...), request, guidance.Clone{})
+		plan, err := planPlainly(answer(t, workflow.Custom, test.settings...), request)
 		require.NoError(t, err)
-		told := strings.Join(slices.Concat(plan.Commands, plan.Notes), "\n")
+		told := strings.Join(slices.Concat(plan.Commands, plan.Notes), "\n") + fmt.Sprint(plan.Then)
 		for _, want := range test.want {
 			assert.Contains(t, told, want)
 		}
@@ -128,6 +129,6 @@ func TestRulesReachThePlan(t *testing.T) {
 		}
 	}
 	upward := answer(t, workflow.ReleaseBranches, "release_branches 1.x", "backport_method merge-up")
-	_, err := guidance.PlanChange(upward, guidance.Request{Kind: guidance.Backport, Description: "a"}, guidance.Clone{})
+	_, err := planPlainly(upward, guidance.Request{Kind: guidance.Backport, Description: "a"})
 	assert.ErrorContains(t, err, "merged upward")
 }

@@ -13,34 +13,35 @@ import (
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
-const maxSubject = 72
-
-// typesFor are the types of Conventional Commits that suit each kind of change, best first.
-var typesFor = map[Kind][]string{
-	Feature:  {"feat", "feature", "new", "add", "added", "enhancement"},
-	Breaking: {"feat", "feature", "breaking", "change", "changed", "refactor"},
-	Fix:      {"fix", "bugfix", "bug", "fixed"},
-	Hotfix:   {"fix", "hotfix", "bugfix", "bug", "fixed"},
-	Backport: {"fix", "bugfix", "bug", "fixed"},
-}
+const (
+	maxSubject = 72
+	// unknownScope stands in a title until the agent has chosen the scope.
+	unknownScope      = "SCOPE"
+	conventionalStart = vcsconfig.TypeSlot + ": "
+)
 
 // parseDescription reads a request's description, which may be a Conventional Commits subject already.
-func parseDescription(c vcsconfig.Config, typed string) gitnames.Conventional {
-	text := phrase.OneLine(typed, 2*maxSubject)
+func parseDescription(c vcsconfig.Config, request Request) gitnames.Conventional {
+	text := phrase.OneLine(request.Description, 2*maxSubject)
+	format := vcsconfig.Shape(c.Conventions.TitleFormat)
 	parsed, ok := gitnames.ParseConventional(text)
-	if !ok || spelledAsIn(slices.Concat(c.Conventions.CommitTypes, gitnames.UsualTypes), parsed.Type) == "" {
+	types := slices.Concat(c.Conventions.CommitTypes, format.Types(), gitnames.UsualTypes)
+	switch {
+	case ok && format.Has(vcsconfig.ScopeSlot) && !format.Has(vcsconfig.TypeSlot):
+		parsed.Scope = cmp.Or(parsed.Scope, parsed.Type)
+	case !ok || spelledAsIn(types, parsed.Type) == "":
 		parsed = gitnames.Conventional{Description: text}
 	}
 	parsed.Description = strings.TrimSuffix(parsed.Description, ".")
+	parsed.Scope = cmp.Or(phrase.OneLine(strings.Trim(request.Scope, " ()[]:"), maxSubject/2), parsed.Scope)
+	parsed.Breaking = parsed.Breaking || request.Kind == Breaking
 	return parsed
 }
 
-// spelledAsIn returns the first of the words that the list holds in any letter case, as the list spells it.
-func spelledAsIn(list []string, words ...string) string {
-	for _, word := range words {
-		if i := slices.IndexFunc(list, func(item string) bool { return strings.EqualFold(item, word) }); i >= 0 {
-			return list[i]
-		}
+// spelledAsIn returns a word as a list spells it, or nothing if the list lacks it in any letter case.
+func spelledAsIn(list []string, word string) string {
+	if i := slices.IndexFunc(list, func(item string) bool { return strings.EqualFold(item, word) }); i >= 0 {
+		return list[i]
 	}
 	return ""
 }
@@ -50,63 +51,109 @@ func isConventional(c vcsconfig.Config) bool {
 		c.Conventions.CommitStyle == "" && len(c.Conventions.CommitTypes) > 0
 }
 
-// subject writes a commit's subject or a pull request's title, with the ticket unless that is empty.
-func subject(c vcsconfig.Config, kind Kind, change gitnames.Conventional, ticket string) string {
-	first, size := utf8.DecodeRuneInString(change.Description)
-	rest := change.Description[size:]
-	text, forms := string(unicode.ToUpper(first))+rest, []string{"{ticket}: {text}", "[{ticket}] {text}"}
-	if isConventional(c) {
-		if second, _ := utf8.DecodeRuneInString(rest); !unicode.IsUpper(second) { // but keep "CSV"
-			first = unicode.ToLower(first)
-		}
-		text, forms = typeLabel(c, kind, change)+string(first)+rest, []string{"{text} ({ticket})", "{text} [{ticket}]"}
+// writeSubjects sets the title and the commit's message, which is the title unless the rules set them apart.
+func (p *planner) writeSubjects() {
+	rules := p.config.Conventions
+	format := vcsconfig.Shape(rules.TitleFormat)
+	inCommit := rules.TicketGoesIn(vcsconfig.InCommit)
+	inTitle := rules.TicketGoesIn(vcsconfig.InTitle) || format.Has(vcsconfig.TicketSlot)
+	p.Title = p.subject(format, inTitle || inCommit)
+	_, typed := gitnames.ParseConventional(p.Title)
+	if isConventional(p.config) && (!typed || !format.Has(vcsconfig.TypeSlot)) {
+		format = ""
 	}
-	if ticket == "" || regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(ticket)+`\b`).MatchString(text) {
-		return phrase.OneLine(text, maxSubject)
-	}
-	if strings.Trim(ticket, "#0123456789") == "" { // Git drops a leading # line when a message is edited.
-		ticket, forms = "#"+strings.TrimPrefix(ticket, "#"), []string{"{text} ({ticket})"}
-	}
-	text = phrase.OneLine(text, maxSubject-len(" ()")-utf8.RuneCountInString(ticket))
-	write := strings.NewReplacer("{ticket}", ticket, "{text}", text).Replace
-	pattern := regexp.MustCompile(c.Conventions.TicketPattern)
-	for _, form := range forms {
-		if pattern.MatchString(write(form)) {
-			return write(form)
-		}
-	}
-	return write(forms[0])
+	// In a squash, a lone commit's subject lands in place of the title.
+	p.CommitMessage = p.subject(format, inCommit || inTitle && rules.MergeMethod == vcsconfig.Squash)
 }
 
-// typeLabel is the "feat(api)!: " that starts a Conventional Commit, with a type that the project allows.
-func typeLabel(c vcsconfig.Config, kind Kind, change gitnames.Conventional) string {
-	allowed := c.Conventions.CommitTypes
-	if len(allowed) == 0 {
-		allowed = gitnames.UsualTypes
+// subject fills in a format. With none, it writes in the style of the project's commits.
+func (p planner) subject(format vcsconfig.Shape, withTicket bool) string {
+	if format == "" {
+		if format = vcsconfig.SummarySlot; isConventional(p.config) {
+			format = conventionalStart + vcsconfig.SummarySlot
+		}
 	}
-	label := cmp.Or(spelledAsIn(allowed, change.Type), spelledAsIn(allowed, typesFor[kind]...), allowed[0])
-	if change.Scope != "" {
-		label += "(" + change.Scope + ")"
+	ticket, summary := p.ticket, p.change.Description
+	named := regexp.MustCompile(`(?i)[\[(]?#?\b` + regexp.QuoteMeta(ticket) + `\b[\])]?:? ?`)
+	switch {
+	case ticket == "" || !withTicket:
+		return p.fill(format.WithoutTicket(), summary)
+	case format.Has(vcsconfig.TicketSlot) && !isNumber(ticket):
+		return p.fill(format, strings.TrimSpace(named.ReplaceAllString(summary, "")))
+	case format.Has(vcsconfig.TicketSlot) || named.MatchString(summary):
+		return p.fill(format, summary)
 	}
-	if change.Breaking || kind == Breaking {
-		label += "!"
+	// The format has no place for the ticket, so it goes where the ticket's pattern accepts it.
+	formats := []vcsconfig.Shape{format + " ({ticket})", format + " [{ticket}]"}
+	if isNumber(ticket) { // Git drops a line that starts with # when a message is edited.
+		formats = []vcsconfig.Shape{format + " (#{ticket})"}
+	} else if format == vcsconfig.SummarySlot {
+		formats = []vcsconfig.Shape{"{ticket}: " + format, "[{ticket}] " + format}
 	}
-	return label + ": "
+	pattern := regexp.MustCompile(p.config.Conventions.TicketPattern)
+	i := slices.IndexFunc(formats, func(f vcsconfig.Shape) bool { return pattern.MatchString(p.fill(f, summary)) })
+	return p.fill(formats[max(i, 0)], summary)
 }
 
-// spelledTicket writes a ticket in the way that the repository's pattern accepts.
+func (p planner) fill(format vcsconfig.Shape, summary string) string {
+	text, types := format.Plain(), format.Types()
+	if p.change.Scope != "" && !format.Has(vcsconfig.ScopeSlot) && types == nil {
+		text = strings.Replace(text, conventionalStart, "{type}({scope}): ", 1)
+	}
+	if p.change.Breaking && strings.HasPrefix(text, vcsconfig.TypeSlot) && types == nil {
+		text = strings.Replace(text, ": ", "!: ", 1)
+	}
+	if types == nil {
+		types = p.config.Conventions.CommitTypes
+	}
+	if types == nil {
+		types = gitnames.UsualTypes
+	}
+	// A summary goes on in lower case after a type or a scope, unless it starts with a word such as "CSV".
+	first, size := utf8.DecodeRuneInString(summary)
+	second, _ := utf8.DecodeRuneInString(summary[size:])
+	before, _, usual := strings.Cut(text, vcsconfig.SummarySlot)
+	if !usual || !strings.Contains(before, ": ") || !strings.Contains(before, vcsconfig.TypeSlot) &&
+		!strings.Contains(before, vcsconfig.ScopeSlot) {
+		first = unicode.ToUpper(first)
+	} else if !unicode.IsUpper(second) {
+		first = unicode.ToLower(first)
+	}
+	write := func(summary string) string {
+		return strings.NewReplacer(
+			vcsconfig.TypeSlot, cmp.Or(spelledAsIn(types, p.change.Type), nameFor(p.kind, types), types[0]),
+			vcsconfig.ScopeSlot, cmp.Or(p.change.Scope, unknownScope), vcsconfig.TicketSlot, p.ticket,
+			vcsconfig.SummarySlot, summary, vcsconfig.CapitalSlot, summary,
+		).Replace(text)
+	}
+	room := max(maxSubject-utf8.RuneCountInString(write("")), maxSubject/2)
+	return write(phrase.OneLine(string(first)+summary[size:], room))
+}
+
+func isNumber(ticket string) bool { return strings.Trim(ticket, "0123456789") == "" }
+
+// spelledTicket writes a ticket in the way that the repository's pattern accepts, in capitals if that will do.
 func spelledTicket(c vcsconfig.Config, typed string) string {
 	ticket := slug(typed[strings.LastIndex(strings.TrimRight(typed, "/ "), "/")+1:]) // It may be a link.
-	for _, spelling := range []string{ticket, strings.ToUpper(ticket), strings.ToLower(ticket), "#" + ticket} {
-		if ticket != "" && matchesTicket(c, spelling) {
+	for _, spelling := range []string{strings.ToUpper(ticket), strings.ToLower(ticket)} {
+		if c.Conventions.TicketPattern != "" && matchesTicket(c, spelling) {
 			return spelling
 		}
 	}
 	return ticket
 }
 
+// ticketInBranch is in lower case where the pattern takes any case, and spells the ticket's key so.
+func (p planner) ticketInBranch() string {
+	pattern, anyCase := strings.CutPrefix(p.config.Conventions.TicketPattern, "(?i)")
+	if anyCase && pattern == strings.ToLower(pattern) {
+		return strings.ToLower(p.ticket)
+	}
+	return p.ticket
+}
+
 // matchesTicket tries the pattern on a ticket alone, and with what stands around it in a name or a title.
 func matchesTicket(c vcsconfig.Config, ticket string) bool {
-	inPlace := []string{ticket, ticket + "-", "/" + ticket + "-", ticket + ": ", "[" + ticket + "] "}
+	inPlace := []string{ticket, "#" + ticket, ticket + "-", "/" + ticket + "-", ticket + ": ", "[" + ticket + "] "}
 	return slices.ContainsFunc(inPlace, regexp.MustCompile(c.Conventions.TicketPattern).MatchString)
 }

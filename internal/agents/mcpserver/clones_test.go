@@ -3,10 +3,12 @@ package mcpserver_test
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,7 +50,8 @@ conventions:
 // world is a folder with the project's repository in it, and the clone under test, which is called work.
 type world struct {
 	*testing.T
-	dir string
+	dir    string
+	client string // the name that the MCP client gives
 }
 
 // newWorld gives each long-lived branch a commit of its own. The tip of 2.x is a merged pull request.
@@ -57,7 +60,7 @@ func newWorld(t *testing.T, config, clone string) world {
 		t.Skip("no git")
 	}
 	t.Parallel()
-	w := world{t, t.TempDir()}
+	w := world{t, t.TempDir(), "test"}
 	w.run(".", `git init -qb main project && cd project && mkdir .github
 		echo '`+config+`' >.github/vcs-config.yml && git add . && git commit -qm begin && git tag begin
 		for branch in 1.x 2.x next develop bug; do
@@ -92,7 +95,7 @@ func (w world) call(tool string, arguments map[string]any) (got answer) {
 	near, far := mcp.NewInMemoryTransports()
 	_, err := mcpserver.New("test", filepath.Join(w.dir, "work"), checkout.Server{}).Connect(w.Context(), far, nil)
 	require.NoError(w, err)
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(w.Context(), near, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: w.client}, nil).Connect(w.Context(), near, nil)
 	require.NoError(w, err)
 	defer session.Close()
 	result, err := session.CallTool(w.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})
@@ -113,8 +116,9 @@ func (w world) plan(kind, target string) answer {
 func (w world) follow(plan answer) string {
 	w.Helper()
 	require.Empty(w, plan.Error)
+	files := "change.txt " + plan.ChangelogFile
 	script := strings.NewReplacer(
-		"git commit", "echo $$ >>change.txt && git add change.txt\ngit commit",
+		"git commit", "mkdir -p news && echo $$ | tee -a "+files+" && git add "+files+"\ngit commit",
 		"COMMIT", "$(git -C ../project rev-parse refs/heads/2.x)",
 	).Replace(strings.Join(plan.Commands, "\n"))
 	out := w.run("work", script)
@@ -207,9 +211,10 @@ func TestTheBlocksCommandsWorkInEveryShapeOfClone(t *testing.T) {
 			}
 			for i, lines := range told {
 				commands := startCommand.FindAllStringSubmatch(strings.Join(lines, "\n"), -1)
-				require.Len(t, commands, 4)
-				for j, base := range []string{"develop", "2.x", "next", "main"} {
-					w.run("work", strings.ReplaceAll(commands[j][1], "NAME", base+strings.Repeat("-again", i))+`
+				require.Len(t, commands, 1)
+				for _, base := range []string{"develop", "2.x", "main"} {
+					fill := strings.NewReplacer("develop", base, "NAME", base+strings.Repeat("-again", i))
+					w.run("work", fill.Replace(commands[0][1])+`
 						test $(git rev-parse HEAD) = $(git -C ../project rev-parse refs/heads/`+base+`)`)
 				}
 			}
@@ -223,18 +228,54 @@ func TestEveryPlanPassesTheStrictCheck(t *testing.T) {
 		"fixed name": "  hotfix_name: patch\n  ticket_pattern: PROJ-[0-9]+\n  sign_off: true\n",
 		"ticket and types": "  hotfix_name: urgent-*\n  ticket_pattern: PROJ-[0-9]+\n  ticket_in: [title, commit]\n" +
 			"  commit_style: conventional\n  commit_types: [feature, bugfix]\n  merge_method: squash\n",
+		"shapes": "  title_format: \"[{ticket}] {scope}: {summary}.\"\n  release_names: [sprint-*]\n" +
+			"  changelog: fragment\n  changelog_path: news/\n  changelog_name: \"{number}.{type}.md\"\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, rules+more, fullClone)
-			for _, kind := range []string{"feature", "fix", "breaking", "hotfix"} {
-				plan := w.call("plan_change", map[string]any{"kind": kind, "description": "do it", "ticket": "proj-7"})
+			for _, change := range [][2]string{
+				{"feature", "do it"}, {"fix", "do it"}, {"breaking", "do it"}, {"hotfix", "do it"}, {"docs", "do it"},
+				{"backport", "do it"}, {"release", "3.0.0"}, {"release", "1.0.1"},
+			} {
+				request := map[string]any{"kind": change[0], "description": change[1], "ticket": "proj-7", "scope": "ui"}
+				if change[0] == "backport" {
+					request["target"] = "1.x"
+				}
+				plan := w.call("plan_change", request)
 				w.follow(plan)
 				got := w.call("check_change", map[string]any{"base": plan.Base, "title": plan.Title, "strict": true})
-				assert.Empty(t, got.Error, kind)
-				assert.Empty(t, got.Findings, kind)
+				assert.Empty(t, got.Error, change)
+				assert.Empty(t, got.Findings, change)
 			}
 		})
 	}
+}
+
+func TestATitleThatMissesTheFormatGetsAWarning(t *testing.T) {
+	w := newWorld(t, rules+"  title_format: \"{scope}: {summary}\"\n", fullClone)
+	w.follow(w.plan("feature", ""))
+	findings := w.call("check_change", map[string]any{"base": "develop", "title": "Add a menu"}).Findings
+	require.Len(t, findings, 1)
+	assert.False(t, findings[0].Fails)
+	assert.Contains(t, findings[0].Fix, "`{scope}: {summary}`")
+}
+
+func TestTheBodyIsACopyOfTheDefaultBranchsTemplate(t *testing.T) {
+	w := newWorld(t, rules, `cd project && echo Why >.github/pull_request_template.md && git add . &&
+		git commit -qm template && cd .. && `+fullClone)
+	plan := w.plan("feature", "")
+	plan.Commands = slices.Insert(plan.Commands, 0, `gh() { while [ "$1" != --body-file ]; do shift; done; cat $2; }`)
+	assert.Equal(t, "Why", w.follow(plan))
+	assert.Empty(t, w.run("work", "git status --porcelain"))
+}
+
+func TestGeminiGetsFactsAndNoCommands(t *testing.T) {
+	w := newWorld(t, rules+"  sign_off: true\n", fullClone)
+	w.client = "gemini-cli-mcp-client"
+	plan := w.call("plan_change", map[string]any{"kind": "fix", "description": "do it", "affects": "1.2"})
+	assert.Equal(t, "2.x", plan.Base)
+	assert.NotEmpty(t, plan.Then)
+	assert.NotRegexp(t, ` --?\w|do-it`, fmt.Sprint(plan, w.call("get_workflow", nil)))
 }
 
 func TestAFixedHotfixNameIsReusedAndNeverForced(t *testing.T) {
@@ -365,17 +406,6 @@ func TestAPlannedFixIsNotTakenForAFeature(t *testing.T) {
 			plan := w.call("plan_change", map[string]any{"kind": "fix", "description": "feature flag crash"})
 			w.follow(plan)
 			assert.Empty(t, w.call("check_change", map[string]any{"base": "2.x", "title": plan.Title}).Findings)
-		})
-	}
-}
-
-func TestAnIncompatibleChangeMarkedAsTheBlockSaysPasses(t *testing.T) {
-	for style, mark := range map[string]string{"none": "BREAKING CHANGE:", "conventional": "feat!: drop the old API"} {
-		t.Run(style, func(t *testing.T) {
-			w := newWorld(t, rules+"  commit_style: "+style+"\n", fullClone)
-			assert.Contains(t, strings.Join(w.call("get_workflow", nil).Rules, " "), "`"+mark+"`")
-			w.run("work", "git switch -qc feature/a origin/next && git commit -q --allow-empty -m '"+mark+" now'")
-			assert.Empty(t, w.call("check_change", map[string]any{"base": "next"}).Findings)
 		})
 	}
 }

@@ -3,8 +3,6 @@ package mcpserver
 
 import (
 	"context"
-	"errors"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -27,8 +25,8 @@ func New(version, path string, source checkout.Server) *mcp.Server {
 		"Get how this project branches, merges and releases: its workflow, its conventions and the rules to follow.",
 	), p.getWorkflow)
 	mcp.AddTool(server, readOnlyTool("plan_change",
-		"Plan a feature, fix, breaking (incompatible) change, hotfix or backport. Each may have its own base. "+
-			"Gives the branch name, the base, a commit message, a title and the commands.",
+		"Plan a change so that the project accepts it. Each kind may have its own base. Gives the branch, the base, "+
+			"the title, the changelog file, the labels, the template, the commands, and what must follow the merge.",
 	), p.planChange)
 	mcp.AddTool(server, readOnlyTool("check_change",
 		"Check a branch, its commits and the base of its pull request against the project's conventions, "+
@@ -56,7 +54,7 @@ type workflowOutput struct {
 }
 
 func (p project) getWorkflow(
-	ctx context.Context, _ *mcp.CallToolRequest, in workflowInput,
+	ctx context.Context, call *mcp.CallToolRequest, in workflowInput,
 ) (*mcp.CallToolResult, workflowOutput, error) {
 	role, err := guidance.ParseRole(in.Role)
 	if err != nil {
@@ -67,31 +65,14 @@ func (p project) getWorkflow(
 		return nil, workflowOutput{}, err
 	}
 	c := known.config
+	rules := guidance.RulesIn(known.checkout.Clone(), c, role)
+	if takesNoCommands(call) {
+		rules = guidance.RulesWithoutCommands(c, role)
+	}
 	return nil, workflowOutput{
 		Standing: known.Standing, Type: c.Type, Workflow: known.workflow,
-		Conventions: c.Conventions, Adaptations: c.Adaptations,
-		Rules: guidance.RulesIn(known.checkout.Clone(), c, role),
+		Conventions: c.Conventions, Adaptations: c.Adaptations, Rules: rules,
 	}, nil
-}
-
-type planOutput struct {
-	Standing
-	guidance.Plan
-}
-
-func (p project) planChange(
-	ctx context.Context, _ *mcp.CallToolRequest, in guidance.Request,
-) (*mcp.CallToolResult, planOutput, error) {
-	known, err := p.read(ctx)
-	if err != nil {
-		return nil, planOutput{}, err
-	}
-	in.Kind = guidance.Kind(strings.ToLower(strings.TrimSpace(string(in.Kind))))
-	plan, err := guidance.PlanChange(known.config, in, known.checkout.Clone())
-	if err != nil && err.Error() == known.config.GoneNotice() { // The clone has more to say of that.
-		err = errors.New(known.Notice)
-	}
-	return nil, planOutput{Standing: known.Standing, Plan: plan}, err
 }
 
 type checkInput struct {
