@@ -112,15 +112,16 @@ func TestParseNamesTheLineAndTheFix(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
 	for file, want := range map[string]string{
-		"# nothing\n":                           "line 1: the file is empty",
-		"vcs_config:\n  type: git":              "line 1: `workflow` is missing",
-		"vcs_config:\n  workflow: gitfow":       "line 2: `workflow`: `gitfow` is not one of `github-flow`",
-		"vcs_config:\n  workflow:gitflow":       "line 2: expected lines of `key: value`",
-		"vcs_config:\nworkflow: gitflow":        "line 2: `workflow` belongs directly under `vcs_config`",
-		"vcs_config:\n\tworkflow: trunk":        "line 2: indent with spaces, not tabs",
-		"```yaml\nworkflow: trunk\n```":         "line 1: remove the Markdown code fence",
-		"type: git\nworkflow:\u00a0trunk\na: b": "line 2: replace the no-break space",
-		"type: git\ndetails: a: b":              "line 2: not valid YAML",
+		"# nothing\n":                                        "line 1: the file is empty",
+		"vcs_config:\n  type: git":                           "line 1: `workflow` is missing",
+		"vcs_config:\n  workflow: gitfow":                    "line 2: `workflow`: `gitfow` is not one of `github-flow`",
+		"vcs_config:\n  workflow:gitflow":                    "line 2: expected lines of `key: value`",
+		"vcs_config:\nworkflow: gitflow":                     "line 2: `workflow` belongs directly under `vcs_config`",
+		"vcs_config:\n\tworkflow: trunk":                     "line 2: indent with spaces, not tabs",
+		"```yaml\nworkflow: trunk\n```":                      "line 1: remove the Markdown code fence",
+		"type: git\nworkflow:\u00a0trunk\na: b":              "line 2: replace the no-break space",
+		"conventions:\n  title_format: [{ticket}] {summary}": "line 2: put the value in quotes",
+		"type: git\ndetails: a: b":                           "line 2: not valid YAML",
 
 		start + "  Workflow: trunk": "line 3: `workflow` is already set on line 2",
 		start + "  work_branch: dev": "line 3: `work_branch` " +

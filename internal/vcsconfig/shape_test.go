@@ -46,7 +46,7 @@ func TestShapesAndLabelsAreSetAsPeopleTypeThem(t *testing.T) {
 		TitleFormat: "[{ticket}] {summary}", ChangelogName: "{number}.{type=added, fixed}",
 		RequiredLabels: []string{"type: bug", "good first issue"},
 	}, c)
-	for _, typed := range []string{"{scope}: ", "{area}: {summary}", "{summary} {summary}", "{{summary}", "a\n{summary}"} {
+	for _, typed := range []string{"{scope}: ", "{a}: {summary}", "{summary}{summary}", "{{summary}", "a\n{summary}"} {
 		assert.ErrorContains(t, c.Set("title_format", typed), "is not a title format", typed)
 	}
 	for _, typed := range []string{"news.md", "../{number}", "{scope}.md", "{type=../../a}"} {
@@ -56,7 +56,8 @@ func TestShapesAndLabelsAreSetAsPeopleTypeThem(t *testing.T) {
 
 func TestEveryAcceptedFormatCanBeMatched(t *testing.T) {
 	parts := rapid.SampledFrom([]string{
-		"{type}", "{type=a,B,🐛}", "{scope}", "{ticket}", "{", "}", "(", ")", "[", "]", `\`, ": ", " ", "*", "#", "\xff",
+		"{type}", "{type=a,B,🐛}", "{scope}", "{ticket}", "{", "}", "(", ")", "[", "]", `\`, ": ", " ", "*", "#",
+		"\xff",
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		format := SummarySlot

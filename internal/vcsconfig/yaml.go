@@ -73,6 +73,7 @@ var slips = []struct {
 	{regexp.MustCompile(`(?m)^<{7} `), "resolve the merge conflict"},
 	{regexp.MustCompile(`(?m)^ *\t+ *[\w-]`), "indent with spaces, not tabs"},
 	{regexp.MustCompile(`(?m)^ *([\w-]+:?)?\x{a0}`), "replace the no-break space with an ordinary one"},
+	{regexp.MustCompile(`(?m)^ *(title_format|changelog_name): +[{\[]`), "put the value in quotes"},
 }
 
 func syntaxError(data []byte, err error) error {

@@ -2,7 +2,6 @@ package guidance
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -65,24 +64,12 @@ func (p planner) mayAffectOlderLines() bool {
 		linesOf(p.config)[0] != p.Base
 }
 
+// lacksTicket reports whether the rules want a ticket, and the request gives none that they accept.
 func (p planner) lacksTicket() bool {
 	rules := p.config.Conventions
-	if rules.TicketPattern == "" {
-		return len(rules.TicketIn) > 0 && p.ticket == ""
-	}
-	texts := map[string]string{
-		vcsconfig.InBranch: p.Branch, vcsconfig.InTitle: p.Title, vcsconfig.InCommit: p.CommitMessage,
-	}
-	if p.hasFixedName() {
-		delete(texts, vcsconfig.InBranch)
-	}
-	pattern, given := regexp.MustCompile(rules.TicketPattern), p.ticket != "" && matchesTicket(p.config, p.ticket)
-	for place, text := range texts {
-		if rules.TicketGoesIn(place) && !given && !pattern.MatchString(text) {
-			return true
-		}
-	}
-	return false
+	wanted := len(rules.TicketIn) > 0 || rules.TicketPattern != "" && !p.hasFixedName()
+	inDescription := rules.TicketPattern != "" && matchesTicket(p.config, p.change.Description)
+	return wanted && !inDescription && (p.ticket == "" || !matchesTicket(p.config, p.ticket))
 }
 
 // cloneNotes explain where the commands are not the usual ones.

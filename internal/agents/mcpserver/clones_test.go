@@ -237,7 +237,9 @@ func TestEveryPlanPassesTheStrictCheck(t *testing.T) {
 				{"feature", "do it"}, {"fix", "do it"}, {"breaking", "do it"}, {"hotfix", "do it"}, {"docs", "do it"},
 				{"backport", "do it"}, {"release", "3.0.0"}, {"release", "1.0.1"},
 			} {
-				request := map[string]any{"kind": change[0], "description": change[1], "ticket": "proj-7", "scope": "ui"}
+				request := map[string]any{
+					"kind": change[0], "description": change[1], "ticket": "proj-7", "scope": "ui",
+				}
 				if change[0] == "backport" {
 					request["target"] = "1.x"
 				}

@@ -33,7 +33,8 @@ func TestClonesAcceptThePlan(t *testing.T) {
 		})
 		require.NoError(t, err, cells[0])
 		meets := true
-		for i, planned := range []string{plan.Title, plan.ChangelogFile, strings.Join(plan.Labels, ","), plan.Template} {
+		parts := []string{plan.Title, plan.ChangelogFile, strings.Join(plan.Labels, ","), plan.Template}
+		for i, planned := range parts {
 			if want := cells[i+2]; want != "-" && !regexp.MustCompile(want).MatchString(planned) {
 				t.Logf("%s wants %s, and the plan has %q", cells[0], want, planned)
 				meets = false
