@@ -60,7 +60,7 @@ func Gather(config vcsconfig.Config, change Change, history History) Change {
 	}
 
 	verdict := Judge(config, change)
-	if verdict.Message != "" || verdict.Sort == Backport {
+	if verdict.Message != "" || verdict.Sort == Backport && g.isMaintained(g.Base) {
 		g.findCopies(&change)
 		g.dropWhatChangesNothing(change.Into[start], start)
 		verdict = Judge(config, change)
@@ -159,12 +159,12 @@ func (g gatherer) findFiles(change *Change, added Addition) {
 
 func (g gatherer) findCopies(change *Change) {
 	own := WithoutMerges(change.Own)
-	if j := newJudge(g.config, *change); len(own) == 0 || j.Base == g.config.Base() || j.bringsNewerLine() {
+	if len(own) == 0 || change.Base == "" || newJudge(g.config, *change).bringsNewerLine() {
 		return
 	}
 	oldest := slices.MinFunc(own, func(a, b snapshot.Commit) int { return a.AuthoredAt.Compare(b.AuthoredAt) })
-	newer := slices.DeleteFunc(slices.Clone(g.All), func(line string) bool { return !g.isNewer(line, g.Base) })
-	originals, whole := g.history.Since(oldest.AuthoredAt.Add(-longestWaitForCopy), newer)
+	others := slices.DeleteFunc(slices.Clone(g.All), func(line string) bool { return line == g.Base || g.IsTrial(line) })
+	originals, whole := g.history.Since(oldest.AuthoredAt.Add(-longestWaitForCopy), others)
 	change.Copies, change.CopiesAreComplete = map[string]bool{}, whole
 	landed := map[string]bool{}
 	originals = slices.DeleteFunc(originals, func(original snapshot.Commit) bool {

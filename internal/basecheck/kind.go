@@ -33,8 +33,10 @@ func kindOf(rules vcsconfig.Conventions, change Change) vcsconfig.Kind {
 		return vcsconfig.Hotfix
 	case gitnames.SaysBreaking(change.Title) || slices.ContainsFunc(change.Own, isBreaking):
 		return vcsconfig.Breaking
+	case change.Title == "": // gh and GitHub then take one from the commits.
+		return cmp.Or(byName, kindOfCommits(change.Own))
 	}
-	return cmp.Or(byTitle, byName, kindOfCommits(change.Own))
+	return cmp.Or(byTitle, byName)
 }
 
 func kindOfName(rules vcsconfig.Conventions, branch string) vcsconfig.Kind {

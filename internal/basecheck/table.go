@@ -196,16 +196,15 @@ func (j judge) onlyReverts() bool {
 	})
 }
 
-// onlyCopies passes over a copy that goes where any change would.
 func (j judge) onlyCopies() bool {
-	return j.Base != j.config.Base() && j.IsLongLived(j.Base) && j.only(func(commit snapshot.Commit) bool {
+	return j.IsLongLived(j.Base) && j.only(func(commit snapshot.Commit) bool {
 		return j.Copies[commit.ID] || gitnames.CherryPicked(commit.Message)
 	})
 }
 
 func (j judge) backport() Verdict {
 	switch {
-	case j.isLine(j.Base) && j.rules.BackportMethod == vcsconfig.MergeUp && j.Base != j.rules.BreakingBranch:
+	case j.isLine(j.Base) && j.isNewer(j.config.Base(), j.Base) && j.rules.BackportMethod == vcsconfig.MergeUp:
 		return Verdict{
 			Rule:    BackportRule,
 			Message: "Fixes here go to the oldest line that has the bug, and are merged upward with no backport.",
@@ -214,7 +213,7 @@ func (j judge) backport() Verdict {
 	case j.isMaintained(j.Base) && j.CopiesAreComplete && len(j.Copies) == 0:
 		return Verdict{
 			Rule:    BackportRule,
-			Message: "This is a cherry-pick, but no newer line has the commit that it copies.",
+			Message: "This is a cherry-pick, but no other line has the commit that it copies.",
 			Advice:  "Have the fix merged into " + code(j.config.BaseFor(vcsconfig.Fix)) + " first.",
 		}
 	}

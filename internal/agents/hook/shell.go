@@ -45,7 +45,7 @@ func stepsIn(command, folder string) (steps []step) {
 		words := call[max(0, slices.IndexFunc(call, func(word string) bool { return isProgram(word, "git", "gh") })):]
 		if strings.Contains(call[0], "=") && len(call) == 1 || slices.Contains(harmless, call[0]) {
 			continue
-		} else if i == 0 && len(call) == 2 && call[0] == "cd" && call[1] != unknown && call[1] != "-" {
+		} else if i == 0 && len(call) == 2 && call[0] == "cd" && isFolder(inside(folder, call[1])) {
 			folder = inside(folder, call[1])
 			continue
 		}
@@ -149,6 +149,11 @@ func isShell(word string) bool { return isProgram(word, "sh", "bash", "dash", "z
 
 func isProgram(word string, names ...string) bool {
 	return slices.Contains(names, strings.TrimSuffix(path.Base(word), ".exe"))
+}
+
+func isFolder(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
 }
 
 func inside(folder, step string) string {
