@@ -34,7 +34,7 @@ func TestMCPPlanPassesItsOwnCheck(t *testing.T) {
 	session, call := w.connect()
 	tools, err := session.ListTools(t.Context(), nil)
 	require.NoError(t, err)
-	assert.Len(t, tools.Tools, 3)
+	assert.Len(t, tools.Tools, 4)
 	assert.Subset(t, call("get_workflow", nil), toolValues{"confirmed": true, "workflow": "gitflow"})
 
 	for kind, base := range map[string]string{"Feature": "develop", "hotfix": "main"} {

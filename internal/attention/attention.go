@@ -72,7 +72,7 @@ func Assess(s *snapshot.Snapshot, result detect.Result) Assessment {
 		var wrong []misplaced
 		wrong, a.PullsChecked = misplacedPulls(s, vcsconfig.New(result.Best(), rules))
 		a.WrongBases = len(wrong)
-		a.Reasons = slices.Concat(wrongBases(wrong), lostHotfixes(s, rules))
+		a.Reasons = slices.Concat(wrongBases(wrong), lostHotfixes(s, vcsconfig.New(result.Best(), rules)))
 	}
 	if !result.Partial {
 		a.Reasons = slices.Concat(a.Reasons, staleDocs(result), wrongStart(s, result), deadDevelop(s, result))

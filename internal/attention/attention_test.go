@@ -122,17 +122,17 @@ func TestAHotfixIsLostOnlyIfNothingBroughtItBack(t *testing.T) {
 	} {
 		a, _ := assess(t, workflow.GitFlow, func(b *sample.Builder) {
 			b.Wait(20 * sample.Day)
-			b.Branch("hotfix/tax", "main")
-			b.Commit("hotfix/tax", "dev-2", "fix: round the tax")
-			b.Pull(sample.Pull{Base: "main", Head: "hotfix/tax", Title: "Tax is a cent off"})
-			b.Delete("hotfix/tax")
+			b.Branch("patch", "main")
+			b.Commit("patch", "dev-2", "fix: round the tax")
+			b.Pull(sample.Pull{Base: "main", Head: "patch", Title: "Tax is a cent off"})
+			b.Delete("patch")
 			b.Wait(time.Hour)
 			bringBack(b)
 		})
 		var want []string
 		if way == "none" {
 			want = []string{
-				"`hotfix/tax` was merged into `main` on 21 June 2026, and no merge or copy of it is on `develop`.",
+				"`patch` was merged into `main` on 21 June 2026, and no merge or copy of it is on `develop`.",
 			}
 		}
 		require.Equal(t, want, ofKind(a, attention.LostHotfix), way)

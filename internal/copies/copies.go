@@ -32,7 +32,7 @@ func NewIndex(commits []snapshot.Commit) Index {
 		if reverts[c.ID] != "" {
 			continue
 		}
-		for _, k := range keysOf(c) {
+		for _, k := range append(keysOf(c), listedIn(c, sameSubject)...) {
 			if found := x.byKey[k]; len(found) == 0 || found[len(found)-1] != len(x.commits) {
 				x.byKey[k] = append(found, len(x.commits))
 			}
@@ -47,8 +47,8 @@ func NewIndex(commits []snapshot.Commit) Index {
 func (x Index) links(change snapshot.Commit) map[int]link {
 	links := map[int]link{}
 	for _, k := range keysOf(change) {
-		strength, isMerge := k.link, func(i int) bool { return len(x.commits[i].Parents) > 1 }
-		if k.link&strong != 0 && len(slices.DeleteFunc(slices.Clone(x.byKey[k]), isMerge)) > 1 {
+		strength, merges := k.link, func(i int) bool { return isMerge(x.commits[i]) }
+		if k.link&strong != 0 && len(slices.DeleteFunc(slices.Clone(x.byKey[k]), merges)) > 1 {
 			strength = mention
 		}
 		for _, i := range x.byKey[k] {
@@ -75,11 +75,27 @@ func (x Index) Find(change snapshot.Commit, diffs map[string]Diff) (found snapsh
 			continue
 		}
 		score := likeness(links[i], c.Author.Name == change.Author.Name, diffs[change.ID], diffs[c.ID])
-		if score > 0 && (score > best || score == best && len(c.Parents) < 2) {
+		if score > 0 && (score > best || score == best && !isMerge(c)) {
 			found, best = c, score
 		}
 	}
 	return found, best > 0
+}
+
+// FindChange finds a copy of a whole change, or else of each of its parts. It then gives the last of those.
+func (x Index) FindChange(change Change, diffs map[string]Diff) (last snapshot.Commit, ok bool) {
+	if whole, ok := x.Find(change.Commit, diffs); ok {
+		return whole, true
+	}
+	for _, part := range change.Parts {
+		found, ok := x.Find(part, diffs)
+		if !ok {
+			return snapshot.Commit{}, false
+		} else if !found.CommittedAt.Before(last.CommittedAt) {
+			last = found
+		}
+	}
+	return last, len(change.Parts) > 0
 }
 
 // likeness is 0 for a commit that is no copy of a change, and higher for a likelier one.

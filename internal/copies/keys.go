@@ -26,7 +26,7 @@ const (
 
 // Title is a commit's subject, or the title of the pull request that it merged.
 func Title(c snapshot.Commit) string {
-	if len(c.Parents) > 1 {
+	if isMerge(c) {
 		if title := gitnames.ParseMerge(c.Message, c.Committer.Name).Title; title != "" {
 			return title
 		}
@@ -92,16 +92,22 @@ func keysOf(c snapshot.Commit) []key {
 	for _, id := range named(c.Message, "(cherry picked from commit ") {
 		keys = append(keys, key{trailer, id})
 	}
-	for line := range strings.Lines(c.Message) {
-		if listed, ok := strings.CutPrefix(line, "* "); ok {
-			keys = append(keys, key{mention, bare(listed)})
-		}
-	}
+	keys = append(keys, listedIn(c, mention)...)
 	for word := range strings.FieldsFuncSeq(strings.ReplaceAll(c.Message, "#", " #"), isSeparator) {
 		if len(word) > 1 && word[0] == '#' && strings.Trim(word[1:], digits) == "" {
 			keys = append(keys, key{sameNumber, word})
 		} else if len(word) >= shortID && strings.Trim(word, hexDigits) == "" {
 			keys = append(keys, key{mention, word[:shortID]})
+		}
+	}
+	return keys
+}
+
+// listedIn gives the subjects that a squash lists in its message.
+func listedIn(c snapshot.Commit, as link) (keys []key) {
+	for line := range strings.Lines(c.Message) {
+		if strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "- ") {
+			keys = append(keys, key{as, bare(line[2:])})
 		}
 	}
 	return keys

@@ -129,6 +129,11 @@ func (p planner) mergeStep(format, from, into string) Step {
 	}
 }
 
+// MergeCommands bring one long-lived branch into another.
+func MergeCommands(config vcsconfig.Config, clone Clone, from, into string) []string {
+	return planner{config: config, clone: clone}.mergeStep("Merge %s into %s", from, into).Commands
+}
+
 // transferFormat is the titles' format, unless that wants a scope, which a whole branch does not have.
 func (p planner) transferFormat() vcsconfig.Shape {
 	if format := vcsconfig.Shape(p.config.Conventions.TitleFormat); !format.Has(vcsconfig.ScopeSlot) {

@@ -32,6 +32,10 @@ func New(version, path string, source checkout.Server) *mcp.Server {
 		"Check a branch, its commits and the base of its pull request against the project's conventions, "+
 			"with a fix for each miss.",
 	), p.checkChange)
+	mcp.AddTool(server, readOnlyTool("find_change",
+		"Find which long-lived branches and releases have a commit or a pull request, as it is or as a copy. "+
+			"With no change, list those that are due to be merged back or upward.",
+	), p.findChange)
 	return server
 }
 

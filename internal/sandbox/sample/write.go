@@ -54,9 +54,6 @@ func (b *Builder) Write(dir string) error {
 	return err
 }
 
-// Open is Repo.
-func (b *Builder) Open(string) (*gitdata.Repo, error) { return b.Repo(), nil }
-
 // Repo gives the history to the sandbox, from memory. Unlike gitdata.Open, it needs no git program.
 func (b *Builder) Repo() *gitdata.Repo {
 	refs := gitdir.Refs{Default: b.defaultBranch, Branches: map[string]string{}, Tags: maps.Clone(b.tags)}

@@ -70,13 +70,11 @@ func newWorldWithLinks(t *testing.T, files, links map[string]string) *world {
 	history.Commit("main", "dev-1", "Begin")
 	history.Branch("develop", "main")
 	history.Commit("develop", "dev-1", "Unreleased")
-	git, err := history.Open(t.TempDir())
-	require.NoError(t, err)
 
 	w := &world{t: t, refuse: func(*http.Request) error { return nil }}
 	w.GitHub = sandbox.Start(sandbox.Options{Permissions: sandbox.PublishPermissions, Limits: sandbox.NoLimits})
 	t.Cleanup(w.Close)
-	w.repo = w.AddRepo("acme/widgets", git)
+	w.repo = w.AddRepo("acme/widgets", history.Repo())
 	transport, err := ghinstallation.New(w, w.App().ID, w.Install("acme", w.repo).ID, w.App().PrivateKey)
 	require.NoError(t, err)
 	transport.BaseURL = w.Host().API
