@@ -28,7 +28,7 @@ type commandLine struct {
 	DB         databaseCommand   `cmd:"" name:"db" help:"Back up the database, or move it to PostgreSQL."`
 	Doctor     doctorCommand     `cmd:"" help:"Check a deployment, and say how to fix what is wrong."`
 	Completion completionCommand `cmd:"" help:"Print the set-up for tab completion in a shell."`
-	Version    kong.VersionFlag  `help:"Print the version."`
+	Version    versionFlag       `help:"Print the version."`
 }
 
 func main() {
@@ -39,7 +39,6 @@ func main() {
 		kong.Description("Branchwise works out how a repository branches, merges and releases, "+
 			"and hands the confirmed answer to people, agents and tools.\n\n"+
 			"To see it at work, run `bot demo`, or `bot detect` in a clone."),
-		kong.Vars{"version": "Branchwise " + version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, WrapUpperBound: 120}),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)
