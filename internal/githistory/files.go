@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-git/go-git/v5/plumbing"
-
 	"github.com/branchwise/branchwise/internal/githistory/gitdir"
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
@@ -135,25 +133,20 @@ func (f *versionFinder) changedBy(c *gitdir.Commit, graph gitdir.Graph, paths []
 
 // find gives an empty id for a path that is absent.
 func (f *versionFinder) find(tree, path string) (id string, known bool) {
-	id, isFolder := tree, true
-	for name := range strings.SplitSeq(strings.TrimSuffix(path, "/"), "/") {
-		if !isFolder {
-			return "", true
+	entry, err := gitdir.Find(f.list, tree, path)
+	return entry.ID, !errors.Is(err, errNotRead)
+}
+
+var errNotRead = errors.New("the folder is missing, or past the limit")
+
+func (f *versionFinder) list(id string) ([]gitdir.Entry, error) {
+	if _, read := f.trees[id]; !read {
+		entries, err := f.objects.Tree(id)
+		if err != nil || f.entriesRead > changelogEntries {
+			return nil, errNotRead
 		}
-		entries, read := f.trees[id]
-		if !read {
-			var err error
-			if entries, err = f.objects.Tree(id); err != nil || f.entriesRead > changelogEntries {
-				return "", false
-			}
-			f.trees[id] = entries
-			f.entriesRead += len(entries)
-		}
-		i := slices.IndexFunc(entries, func(entry gitdir.Entry) bool { return entry.Name == name })
-		if i < 0 {
-			return "", true
-		}
-		id, isFolder = entries[i].ID, entries[i].Kind == plumbing.TreeObject
+		f.trees[id] = entries
+		f.entriesRead += len(entries)
 	}
-	return id, true
+	return f.trees[id], nil
 }

@@ -5,9 +5,6 @@ package gitdir
 
 import (
 	"cmp"
-	"crypto/sha1"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
@@ -190,7 +187,7 @@ func readText(path string) string {
 	return strings.TrimSpace(string(text))
 }
 
+// isID recognises a SHA-1 or a SHA-256 in full.
 func isID(text string) bool {
-	_, err := hex.DecodeString(text)
-	return err == nil && (len(text) == 2*sha1.Size || len(text) == 2*sha256.Size)
+	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdefABCDEF") == ""
 }

@@ -113,14 +113,14 @@ func (o *Objects) Tree(id string) ([]Entry, error) {
 	return entries, err
 }
 
-// Find finds the entry at a path in a tree. The error wraps fs.ErrNotExist if there is none.
-func (o *Objects) Find(tree, path string) (Entry, error) {
+// Find finds the entry at a path in a tree. The error is fs.ErrNotExist if there is none, or else that of list.
+func Find(list func(tree string) ([]Entry, error), tree, path string) (Entry, error) {
 	entry := Entry{ID: tree, Kind: plumbing.TreeObject, Mode: filemode.Dir}
 	for name := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' }) {
 		if entry.Kind != plumbing.TreeObject {
 			return Entry{}, fs.ErrNotExist
 		}
-		entries, err := o.Tree(entry.ID)
+		entries, err := list(entry.ID)
 		i := slices.IndexFunc(entries, func(e Entry) bool { return e.Name == name })
 		if i < 0 {
 			return Entry{}, cmp.Or(err, fs.ErrNotExist)
@@ -139,7 +139,7 @@ func (o *Objects) File(commit, path string, limit int64) ([]byte, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	entry, err := o.Find(c.Tree, path)
+	entry, err := Find(o.Tree, c.Tree, path)
 	if entry.Kind != plumbing.BlobObject || entry.Mode == filemode.Symlink {
 		return nil, cmp.Or(err, fs.ErrNotExist)
 	}

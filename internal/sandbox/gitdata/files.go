@@ -106,7 +106,7 @@ func (r *Repo) BlobID(c *Commit, file string) string {
 }
 
 func (r *Repo) storedEntry(tree, file string) Entry {
-	entry, _ := r.objects.Find(tree, file)
+	entry, _ := gitdir.Find(r.objects.Tree, tree, file)
 	return entry
 }
 
