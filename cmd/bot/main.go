@@ -21,6 +21,7 @@ type commandLine struct {
 	Plan       planCommand       `cmd:"" help:"Plan a change, from its branch to what follows its merge."`
 	Config     configCommand     `cmd:"" help:"Print the confirmed config, or the block for AGENTS.md."`
 	Check      checkCommand      `cmd:"" help:"Check a branch, its commits and its base against the config."`
+	Where      whereCommand      `cmd:"" help:"Show which branches and releases have a change, or what is due."`
 	Hook       hookCommand       `cmd:"" help:"Run the check before each push, from Git and from Claude Code."`
 	MCP        mcpCommand        `cmd:"" name:"mcp" help:"Serve the config to coding agents, over MCP on stdio."`
 	Audit      auditCommand      `cmd:"" help:"Score rule packs against labels and people's answers, or fit one."`
