@@ -29,6 +29,9 @@ func (c *planCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if os.Getenv("GEMINI_CLI") != "" { // Gemini CLI's policy is to refuse a command that a tool gave it.
+		plan.Plan = plan.WithoutCommands()
+	}
 	if c.JSON {
 		return writeIndented(os.Stdout, plan)
 	}

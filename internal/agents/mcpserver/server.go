@@ -93,7 +93,7 @@ type checkOutput struct {
 }
 
 func (p project) checkChange(
-	ctx context.Context, _ *mcp.CallToolRequest, in checkInput,
+	ctx context.Context, call *mcp.CallToolRequest, in checkInput,
 ) (*mcp.CallToolResult, checkOutput, error) {
 	known, err := p.read(ctx)
 	if err != nil {
@@ -108,5 +108,12 @@ func (p project) checkChange(
 	if err != nil {
 		return nil, checkOutput{}, err
 	}
-	return nil, checkOutput{Standing: known.Standing, Report: check.Run(known.config, change, in.Strict)}, nil
+	report := check.Run(known.config, change, in.Strict)
+	for i, finding := range report.Findings {
+		// A fix that rewrites commits keeps its commands, so that the agent asks the user before it runs them.
+		if takesNoCommands(call) && finding.RightBase != "" && !finding.NeedsRebase {
+			report.Findings[i].Fix = "Give the pull request the base in right_base."
+		}
+	}
+	return nil, checkOutput{Standing: known.Standing, Report: report}, nil
 }

@@ -104,6 +104,7 @@ func TestAnAgentGetsTheBlockAndFollowsThePlan(t *testing.T) {
 		assert.Contains(t, turn.call("get_workflow", object{}), "gitflow")
 
 		answer := turn.call("plan_change", object{"kind": "feature", "description": "Add CSV export"})
+		assert.Contains(t, turn.shell("bot plan feature 'Add CSV export'"), "develop")
 		plan := gjson.Parse(firstMatch(t, answer, `(?s)(\{.*\})`))
 		require.Equal(t, "develop", plan.Get("base").Str, answer)
 		commands := strings.Split(textOf(plan.Get("commands")), "\n")
@@ -119,6 +120,7 @@ func TestAnAgentGetsTheBlockAndFollowsThePlan(t *testing.T) {
 			if strings.HasPrefix(command, "git commit") {
 				w.shell("echo export >export.txt; git add export.txt")
 			} else if strings.HasPrefix(command, "git push") {
+				assert.Contains(t, turn.call("check_change", object{"base": "main"}), `"right_base":"develop"`)
 				assert.Contains(t, turn.call("check_change", object{"base": "develop"}), `"passed":true`)
 			}
 			t.Logf("%s\n%s", command, turn.shell(command))

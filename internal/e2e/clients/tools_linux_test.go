@@ -47,6 +47,20 @@ func TestTheBlocksCommandsWorkInPowerShell(t *testing.T) {
 	assert.Equal(t, []string{"feature/search into develop"}, w.github.pullRequests())
 }
 
+func TestAPlanWithATemplateWorksInPowerShell(t *testing.T) {
+	w := newWorld(t, "pwsh")
+	w.shell("git switch -q main")
+	w.write(".github/pull_request_template.md", "## Why")
+	w.shell("git add .; git commit -qm 'Add a template'; git push -q origin main; echo export >export.txt; git add .")
+	plan := w.shell(`bot plan --json feature "Add the user's export, v2 (50%)"`)
+	w.run(w.command(w.bin+"/pwsh", "-NoProfile", "-Command", textOf(gjson.Get(plan, "commands"))))
+	require.Equal(t, []string{gjson.Get(plan, "branch").Str + " into develop"}, w.github.pullRequests())
+	pull := w.github.repo.PullRequests()[0].View()
+	assert.Equal(t, gjson.Get(plan, "title").Str, pull.Title)
+	assert.Equal(t, "## Why", strings.TrimSpace(pull.Body))
+	assert.Empty(t, w.shell("git status --short"))
+}
+
 func TestEachAgentsHookWorksInPowerShellWithOrWithoutBot(t *testing.T) {
 	w := newWorld(t, "pwsh")
 	w.startChange()
