@@ -30,12 +30,17 @@ import (
 func corpus(t *testing.T, folder string) (dir string, labels []audit.Label) {
 	t.Helper()
 	dir = filepath.Join(needs.Corpus(t), folder)
-	file, err := os.Open(filepath.Join(dir, "labels.tsv"))
+	return dir, readLabels(t, filepath.Join(dir, "labels.tsv"))
+}
+
+func readLabels(t *testing.T, path string) []audit.Label {
+	t.Helper()
+	file, err := os.Open(path)
 	require.NoError(t, err)
 	defer file.Close()
-	labels, err = audit.ReadLabels(file)
+	labels, err := audit.ReadLabels(file)
 	require.NoError(t, err)
-	return dir, labels
+	return labels
 }
 
 // eachHistory calls visit for several histories at once, and what it returns for one at a time.
@@ -130,8 +135,8 @@ func TestCorpusConventionsHoldForwardInTime(t *testing.T) {
 		}, err
 	})
 	assert.GreaterOrEqual(t, len(totals), 7)
-	// Prefixes are stated although passers-by ignore them, and tickets although some work has none.
-	lowerFloors := map[string]float64{"branch_prefixes": 0.85, "ticket_pattern": 0.50}
+	// Prefixes are stated although passers-by ignore them.
+	lowerFloors := map[string]float64{"branch_prefixes": 0.85}
 	for _, key := range slices.Sorted(maps.Keys(totals)) {
 		t.Logf("%s: %.1f%% (%d of %d) in %d repositories", key, 100*totals[key].Share(), totals[key].Count,
 			totals[key].Total, statedBy[key])

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/branchwise/branchwise/internal/audit/logit"
 	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -113,10 +114,11 @@ func calibrated(name string, examples []example) *detect.Pack {
 		seen, unseen := split(examples, foldOf, fold)
 		weights := regress(seen)
 		for _, e := range unseen {
-			scores := weights.scores(rowOf(e))
-			best := slices.Index(scores[:], slices.Max(scores[:]))
+			rows := rowsOf(e)
 			for i, scale := range scales {
-				p := min(softmax(scores, scale)[best], detect.HighestFitted)
+				chances := logit.Chances(weights, rows, scale)
+				best := slices.Index(chances, slices.Max(chances))
+				p := min(chances[best], detect.HighestFitted)
 				if !e.accepts(workflow.Standard[best]) {
 					p = 1 - p
 				}

@@ -4,8 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/optimize"
-
+	"github.com/branchwise/branchwise/internal/audit/logit"
 	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -13,14 +12,9 @@ import (
 const (
 	// shrinkage pulls weights towards zero, so that a few examples cannot make a large one.
 	shrinkage = 0.1
-	// stiffness keeps a signal from counting against a workflow that its sentence speaks for.
-	stiffness = 100
 	// alsoShare is how much of an example's weight goes to its second answer.
 	alsoShare = 0.2
 )
-
-// perWorkflow is in the order of workflow.Standard.
-type perWorkflow = [5]float64
 
 // term is one weight to fit: a signal's for a workflow, or with no signal the workflow's base.
 type term struct {
@@ -40,90 +34,40 @@ var terms = func() (all []term) {
 	return all
 }()
 
-// weights has a number for each of terms, and so has a row.
+// weights has a number for each of terms.
 type weights []float64
 
-func rowOf(e example) []float64 {
-	row := make([]float64, len(terms))
+// rowsOf has a row for each workflow, in the order of workflow.Standard.
+func rowsOf(e example) [][]float64 {
+	rows := make([][]float64, len(workflow.Standard))
+	for w := range rows {
+		rows[w] = make([]float64, len(terms))
+	}
 	for i, t := range terms {
-		if row[i] = e.signals[t.signal]; t.signal == "" {
-			row[i] = 1
+		if rows[t.workflow][i] = e.signals[t.signal]; t.signal == "" {
+			rows[t.workflow][i] = 1
 		}
 	}
-	return row
+	return rows
 }
 
-func (w weights) scores(row []float64) (scores perWorkflow) {
-	for i, t := range terms {
-		scores[t.workflow] += w[i] * row[i]
-	}
-	return scores
-}
-
-func softmax(scores perWorkflow, scale float64) (p perWorkflow) {
-	top, total := slices.Max(scores[:]), 0.0
-	for i, score := range scores {
-		p[i] = math.Exp(scale * (score - top))
-		total += p[i]
-	}
-	for i := range p {
-		p[i] /= total
-	}
-	return p
-}
-
-func targetOf(e example) (target perWorkflow) {
-	label := slices.Index(workflow.Standard, e.Workflow)
-	target[label] = 1
-	if also := slices.Index(workflow.Standard, e.Also); also >= 0 {
-		target[label] -= alsoShare
-		target[also] += alsoShare
-	}
-	return target
-}
-
-// regress is multinomial logistic regression with weights that stay positive.
 func regress(examples []example) weights {
-	rows, targets := make([][]float64, len(examples)), make([]perWorkflow, len(examples))
-	for i, e := range examples {
-		rows[i], targets[i] = rowOf(e), targetOf(e)
-	}
-	penalty := func(i int, weight float64) float64 {
-		if weight < 0 && terms[i].signal != "" {
-			return stiffness
+	var choices []logit.Choice
+	for _, e := range examples {
+		target := make([]float64, len(workflow.Standard))
+		label := slices.Index(workflow.Standard, e.Workflow)
+		target[label] = 1
+		if also := slices.Index(workflow.Standard, e.Also); also >= 0 {
+			target[label] -= alsoShare
+			target[also] += alsoShare
 		}
-		return shrinkage
+		choices = append(choices, logit.Choice{Rows: rowsOf(e), Target: target})
 	}
-	problem := optimize.Problem{
-		Func: func(x []float64) (loss float64) {
-			for i, weight := range x {
-				loss += penalty(i, weight) * weight * weight / 2
-			}
-			for e, row := range rows {
-				for w, p := range softmax(weights(x).scores(row), 1) {
-					if targets[e][w] > 0 {
-						loss -= targets[e][w] * math.Log(p)
-					}
-				}
-			}
-			return loss
-		},
-		Grad: func(gradient, x []float64) {
-			for i, weight := range x {
-				gradient[i] = penalty(i, weight) * weight
-			}
-			for e, row := range rows {
-				p := softmax(weights(x).scores(row), 1)
-				for i, t := range terms {
-					gradient[i] += (p[t.workflow] - targets[e][t.workflow]) * row[i]
-				}
-			}
-		},
+	signed := make([]bool, len(terms))
+	for i, t := range terms {
+		signed[i] = t.signal == ""
 	}
-	// The loss is convex, so the only error is a line search that can gain no more, and its result stands.
-	result, _ := optimize.Minimize(problem, make([]float64, len(terms)), &optimize.Settings{GradientThreshold: 1e-4},
-		&optimize.LBFGS{})
-	return result.X
+	return logit.Fit(choices, signed, 0, shrinkage)
 }
 
 func (w weights) pack(name string, scale float64) *detect.Pack {

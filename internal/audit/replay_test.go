@@ -4,7 +4,9 @@ import (
 	"context"
 	"iter"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/branchwise/branchwise/internal/audit"
@@ -12,7 +14,9 @@ import (
 	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/detect/convention"
 	"github.com/branchwise/branchwise/internal/detect/history"
+	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 // eachWeek yields a history as it stood each week of its last six months, except where nothing was pushed.
@@ -78,13 +82,13 @@ func conventionsOnReplay(ctx context.Context, pack *detect.Pack, repo string,
 	for _, pull := range pulls[:hidden] {
 		methods[pull.MergedAt.Unix()] = pull.Method
 	}
-	return followed(result, history.Of(after, history.Hints{}), cut, methods), nil
+	return followed(result, history.Of(after).WorkingOn(result.Conventions.WorkBranch), cut, methods), nil
 }
 
 func followed(result detect.Result, h *history.History, since time.Time,
 	methods map[int64]string) map[string]audit.Rate {
 	c := result.Conventions
-	var everyday, onWork []history.Change
+	var everyday, onWork []history.Landing
 	for _, change := range h.Changes {
 		method, hidden := methods[change.At.Unix()]
 		if change.Method = method; !hidden || change.Route != history.PullRequest {
@@ -100,15 +104,18 @@ func followed(result detect.Result, h *history.History, since time.Time,
 		}
 	}
 	rates := map[string]audit.Rate{
-		"work_branch": convention.Rule(func(change history.Change) (bool, bool) {
+		"work_branch": convention.Rule(func(change history.Landing) (bool, bool) {
 			return change.Branch == c.WorkBranch, true
 		}).Count(everyday),
 	}
 	if len(c.BranchPrefixes) > 0 {
-		rates["branch_prefixes"] = convention.HasPrefix(c.BranchPrefixes).Count(onWork)
+		rates["branch_prefixes"] = convention.Rule(func(change history.Landing) (bool, bool) {
+			return slices.ContainsFunc(c.BranchPrefixes, func(p string) bool { return strings.HasPrefix(change.Head, p) }),
+				convention.NamedByTeam(change)
+		}).Count(onWork)
 	}
 	if c.TicketPattern != "" {
-		rates["ticket_pattern"] = convention.NamesTicket(c).Count(onWork)
+		rates["ticket_pattern"] = ticketFits(c).Count(onWork)
 	}
 	if c.MergeMethod != "" {
 		rates["merge_method"] = convention.MergedBy(c.MergeMethod).Count(onWork)
@@ -129,8 +136,23 @@ func followed(result detect.Result, h *history.History, since time.Time,
 		count("tag_pattern", c.TagPattern != "" && release.Suffix == "" &&
 			release.CommittedAt.After(since), convention.Shape(release) == c.TagPattern)
 	}
-	for _, hotfix := range h.Hotfixes(history.TwoYears) {
-		count("hotfix_base", c.HotfixBase != "" && hotfix.At.After(since), slices.Contains(hotfix.Into, c.HotfixBase))
-	}
 	return rates
+}
+
+// ticketFits is the rule as it is told: if a change has a ticket, it matches the pattern and is where it is asked for.
+func ticketFits(c vcsconfig.Conventions) convention.Rule {
+	ticket := regexp.MustCompile(c.TicketPattern)
+	return func(change history.Landing) (fits, hasTicket bool) {
+		texts := map[string]string{vcsconfig.InBranch: change.Head, vcsconfig.InTitle: change.Title}
+		for _, commit := range change.Commits {
+			texts[vcsconfig.InCommit] += gitnames.Subject(commit.Message) + "\n"
+		}
+		for place, text := range texts {
+			fits = fits || c.TicketGoesIn(place) && ticket.MatchString(text)
+			for key := range gitnames.Tickets(text) {
+				hasTicket = hasTicket || key == strings.ToUpper(key)
+			}
+		}
+		return fits, fits || hasTicket
+	}
 }

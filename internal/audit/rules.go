@@ -77,11 +77,11 @@ func matches(pattern, text string) bool {
 	return matched
 }
 
-// answers lists the values that are equally right for a column. An urgent fix with no route goes like any other.
-func (l Label) answers(column string) (values []string) {
+// Answers lists the values that are equally right for a column. An urgent fix with no route goes like any other.
+func (l Label) Answers(column string) (values []string) {
 	for _, value := range strings.FieldsFunc(l.Rules[column], func(r rune) bool { return r == '|' || r == ',' }) {
 		if column == "hotfix" && value == "-" {
-			values = append(values, l.answers("fix")...)
+			values = append(values, l.Answers("fix")...)
 		} else {
 			values = append(values, value)
 		}
@@ -90,7 +90,7 @@ func (l Label) answers(column string) (values []string) {
 }
 
 func (l Label) agrees(column, said string) bool {
-	return said != "" && slices.ContainsFunc(l.answers(column), func(answer string) bool {
+	return said != "" && slices.ContainsFunc(l.Answers(column), func(answer string) bool {
 		if column == "ticket" {
 			return answer != "-" && matches(said, answer+"-123-")
 		}
@@ -125,7 +125,7 @@ func (s *RuleScore) add(label Label, result detect.Result) {
 	nothingWrong, rightOnceAsked := true, true
 	several := !slices.Contains([]string{"-", "?"}, cmp.Or(label.Rules["travel"], "?"))
 	for _, column := range ruleColumns {
-		answers := label.answers(column)
+		answers := label.Answers(column)
 		if len(answers) == 0 || slices.Contains(answers, "?") {
 			continue
 		}

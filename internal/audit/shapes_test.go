@@ -80,7 +80,7 @@ func splitInTime(t *testing.T, clone string) (rules vcsconfig.Conventions, title
 	}
 	now, err := githistory.Read(t.Context(), clone)
 	require.NoError(t, err)
-	h := history.Of(now, history.Hints{})
+	h := history.Of(now)
 	later := h.ChangesOn(h.Work, history.TwoYears)
 	if len(later) <= hidden {
 		return rules, nil, nil, false

@@ -82,12 +82,13 @@ func NewestFirstParent(
 			oldest = commit.CommittedAt
 		}
 	}
+	passed := map[string]bool{} // ends a circle, which only a forged history has
 	for id = tip; !listed[id]; {
 		commit, known := read(id)
-		if !known || len(commit.Parents) == 0 || commit.CommittedAt.Before(oldest.Add(-clockSkew)) {
+		if !known || passed[id] || len(commit.Parents) == 0 || commit.CommittedAt.Before(oldest.Add(-clockSkew)) {
 			return "", known
 		}
-		id = commit.Parents[0]
+		passed[id], id = true, commit.Parents[0]
 	}
 	return id, true
 }

@@ -214,13 +214,23 @@ func TestEachKindOfChangeGetsItsOwnBase(t *testing.T) {
 				promoting("dev", true, "master")(t)
 				t.pulls(3, sample.Pull{Base: "dev", Head: "hotfix/"})
 			}), routes{feature: "dev"}},
-		"fixes made on the deployed branch": {"main", func(t *team) {
-			promoting("main", true, "prod")(t)
-			for n := range 3 {
-				t.pulls(1, sample.Pull{Base: "prod", Title: fmt.Sprint("Fix outage ", n), Method: sample.Squash})
-				t.pulls(3, sample.Pull{Method: sample.Squash})
-			}
-		}, routes{feature: "main", hotfix: "prod"}},
+		"features under a name of the team's own, promoted twice": {"main",
+			promoting("team-work-2", true, "staging", "main"), routes{feature: "team-work-2"}},
+		"a guide that warns off the default branch": {"main",
+			guided("Pull requests against `main` are ignored.", promoting("develop", true, "main")),
+			routes{feature: "develop"}},
+		"a nightly tag beside the next major version": {"main", nextMajor(func(t *team) {
+			t.Tag("nightly-2024.01.01", "main")
+			t.Tag("v2.0.1", "main")
+			t.pulls(4, sample.Pull{Base: "3.x", Method: sample.Squash, Title: "Drop an option"})
+		}), routes{feature: "main", breaking: "3.x"}},
+		"a dated release branch": {"main", func(t *team) {
+			pullsOnly(t)
+			t.Tag("v2.0.0", "main")
+			t.Branch("2025.04", "main")
+			t.pulls(4, sample.Pull{Base: "2025.04", Method: sample.Squash, Title: "Write the notes"})
+			t.pulls(6, sample.Pull{Method: sample.Squash})
+		}, routes{feature: "main"}},
 		"a guide tells which of two level branches takes the work": {"main",
 			guided("Open pull requests against the `develop` branch.", func(t *team) {
 				t.pushes(30, "main", "Tidy up")
@@ -236,6 +246,36 @@ func TestEachKindOfChangeGetsItsOwnBase(t *testing.T) {
 				assert.Equal(t, c.want, routesIn(result))
 				assert.NotContains(t, result.Conventions.ReleaseBranches, c.want.breaking)
 				assertReadingsFit(t, s, result)
+			})
+		})
+	}
+}
+
+func TestACloseCallIsAQuestionAndAClearCaseIsNot(t *testing.T) {
+	for name, c := range map[string]struct {
+		build func(*team)
+		want  []detect.Question
+	}{
+		"one branch":    {pullsOnly, nil},
+		"clean GitFlow": {cleanGitFlow, nil},
+		"fixes made on the deployed branch": {func(t *team) {
+			promoting("main", true, "prod")(t)
+			for n := range 3 {
+				t.pulls(1, sample.Pull{Base: "prod", Title: fmt.Sprint("Fix outage ", n), Method: sample.Squash})
+				t.pulls(3, sample.Pull{Method: sample.Squash})
+			}
+		}, []detect.Question{{Key: "hotfix_base", Choices: []string{"main", "prod"}}}},
+		"a hotfix route that only a guide shows": {
+			guided("Urgent fixes start from `main`.", promoting("dev", true, "main")),
+			[]detect.Question{{Key: "hotfix_base", Choices: []string{"main", "dev"}}},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			history := newTeam("main")
+			c.build(history)
+			history.bothWays(t, func(t *testing.T, s *snapshot.Snapshot) {
+				assert.Equal(t, c.want, detect.Default().Detect(s).Questions)
 			})
 		})
 	}

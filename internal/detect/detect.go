@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/branchwise/branchwise/internal/detect/history"
+	"github.com/branchwise/branchwise/internal/detect/stated"
 	"github.com/branchwise/branchwise/internal/snapshot"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
@@ -23,14 +25,28 @@ const mostLiveBranches = 20
 // Detect works out the workflow and conventions of a repository.
 func (p *Pack) Detect(s *snapshot.Snapshot) Result {
 	l := layoutOf(s)
-	result := p.Weigh(examine(l))
+	measured := examine(l)
+	result := p.Weigh(measured)
 	result.Readings, result.Findings = readings(l, result.Best())
 	result.Reading = result.Readings[result.Best()]
 	if l.Work != "" {
-		result.LiveBranches = append([]string{l.Work}, l.liveBranches(history.Year)...)
-		result.LiveBranches = result.LiveBranches[:min(len(result.LiveBranches), mostLiveBranches)]
+		live := l.liveBranches()
+		result.LiveBranches, result.Questions = live[:min(len(live), mostLiveBranches)], l.questions(result.Conventions)
+		result.Fit = l.fit(vcsconfig.New(result.Best(), result.Conventions).Normal())
+		p.decide(&result, measured.routesUnclear)
 	}
 	return result
+}
+
+// liveBranches lists the work branch, and the other long-lived ones that moved in the last year.
+func (l *layout) liveBranches() []string {
+	live := []string{l.Work}
+	for _, side := range l.Sides {
+		if side.Idle <= history.Year {
+			live = append(live, side.Name)
+		}
+	}
+	return live
 }
 
 // Measurements is what was measured of a repository, before any pack has weighed it.
@@ -52,7 +68,7 @@ func examine(l *layout) Measurements {
 			f.facts.Signals[signal.Name], f.sentences[signal.Name] = hundredths(measured.value), measured.sentence
 		}
 	}
-	f.facts.Conventions.WorkBranch = l.bases.feature
+	f.facts.Conventions.WorkBranch = cmp.Or(l.rankings.Best(stated.WorkBranch), l.Work)
 	f.facts.noteSpecialCases(l)
 	return f
 }
@@ -81,7 +97,7 @@ func (p *Pack) decide(r *Result, routesUnclear bool) {
 	switch {
 	case r.Fresh:
 		confidence = min(confidence, HighestFresh)
-	case r.Partial, p.Scoring == Softmax && routesUnclear && r.Best().OneBranch():
+	case r.Partial, p.Scoring == Softmax && (routesUnclear && r.Best().OneBranch() || r.Fit.isPoor()):
 		confidence = min(confidence, HighestPartial)
 	case p.Scoring == Softmax:
 		confidence = min(confidence, HighestFitted)

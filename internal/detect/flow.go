@@ -55,14 +55,18 @@ func baseSteps(l *layout, c vcsconfig.Conventions) (steps []Step) {
 			steps = append(steps, step)
 		}
 	}
-	if l.MergedCommits(c.WorkBranch, c.BreakingBranch, history.HalfYear) > 0 {
+	if l.Merges(c.WorkBranch, c.BreakingBranch, history.HalfYear) > 0 {
 		steps = append(steps, Step{c.WorkBranch, c.BreakingBranch, "merged upward"})
 	}
 	return steps
 }
 
+// promotionStep counts only the merges between these two branches.
 func promotionStep(from string, to placed) Step {
-	return Step{from, to.Name, countLabel(to.Promotions, "merge")}
+	if from != to.Giver {
+		return Step{From: from, To: to.Name}
+	}
+	return Step{from, to.Name, countLabel(to.Given, "merge")}
 }
 
 // versionSteps draws how fixes travel between the work branch and the maintained versions.
@@ -76,7 +80,7 @@ func versionSteps(l *layout, c vcsconfig.Conventions) (steps []Step) {
 		case c.BackportMethod != vcsconfig.MergeUp:
 			steps = append(steps, Step{c.WorkBranch, line, "backports"})
 		// An old major version may be kept up by hand, apart from the lines that are merged.
-		case line == c.FixBranch || l.MergedCommits(line, c.WorkBranch, history.HalfYear) > 0:
+		case line == c.FixBranch || l.Merges(line, c.WorkBranch, history.HalfYear) > 0:
 			steps, newer = append(steps, Step{line, newer, "merged upward"}), line
 		}
 	}

@@ -40,7 +40,7 @@ func habits(l *layout) Habits {
 }
 
 // people counts the team: those with more than one recent change, which leaves out passers-by.
-func people(recent []history.Change) int {
+func people(recent []history.Landing) int {
 	changes, team := map[string]int{}, 0
 	for _, change := range recent {
 		if changes[change.Author]++; changes[change.Author] == 2 {

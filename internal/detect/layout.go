@@ -2,36 +2,47 @@ package detect
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"strings"
+	"time"
 
+	"github.com/branchwise/branchwise/internal/detect/base"
 	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/detect/stated"
 	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/snapshot"
-	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 // The strength from which a branch is weighed at all, and that from which it is named in the conventions.
 const noticeable, inUse = 0.05, 0.25
 
+// How long a branch may rest and still count fully. It then counts half as much with each further such span.
+const (
+	// Work reaches a test environment every few weeks at least.
+	stagingRest = history.HalfLife
+	// One that is only fast-forwarded looks just like one that was left, so it must have moved more lately.
+	fastForwardRest = 14 * history.Day
+	// A version line gets something when there is something to fix.
+	lineRest = 75 * history.Day
+	// A running system is updated, and a release series begun, a few times a year.
+	seasonRest = 120 * history.Day
+	// Production moves only at a release, and small projects make one or two a year.
+	productionRest = 300 * history.Day
+)
+
 // layout is what each long-lived branch is used for beside the work branch, the surest first.
 type layout struct {
-	*history.History
-	claims    []stated.Claim
-	everyday  []history.Change
-	recent    []history.Change // those on the work branch
+	base.Facts
+	rankings  base.Rankings
+	everyday  []history.Landing
+	recent    []history.Landing // those on the work branch
 	migration *Migration
-	bases     bases
-	backports backports
 	// replayedAsPushes is the part of the replayed commits that is taken for direct pushes.
 	replayedAsPushes float64
 
 	production  []placed // receive an integration branch's work
 	deployed    []placed // are named for production, or take the mainline's work under the name release or stable
 	stages      []placed // come before production
-	versions    []placed // are kept up beside the mainline
+	versions    []placed // are kept up beside the mainline, highest version first
 	integration []placed // take work too, although the mainline takes more
 }
 
@@ -43,43 +54,100 @@ type placed struct {
 
 func layoutOf(s *snapshot.Snapshot) *layout {
 	claims := stated.Read(s)
-	h := history.Of(s, hintsFrom(claims))
-	l := &layout{History: h, claims: claims, everyday: h.Everyday(), recent: h.Recent()}
+	h, rankings := base.Fitted().Rank(history.Of(s, base.Nominated(claims)...), claims)
+	l := &layout{Facts: base.Facts{History: h, Claims: claims}, rankings: rankings, everyday: h.Everyday(), recent: h.Recent()}
 	for _, side := range h.Sides {
-		l.place(side)
-	}
-	for _, line := range h.Lines {
-		add(&l.versions, history.Side{
-			Name: line.Name, Role: history.Versioned, Idle: line.Idle,
-			Own: line.Own, Releases: line.Releases, Contained: line.Contained,
-		}, l.maintenance(line))
+		if group, strength := l.place(side); strength >= noticeable {
+			*group = append(*group, placed{side, strength})
+		}
 	}
 	for _, group := range [][]placed{l.production, l.deployed, l.stages, l.integration} {
 		slices.SortStableFunc(group, func(a, b placed) int { return cmp.Compare(b.strength, a.strength) })
 	}
 	// After a migration, only the new way of working describes the repository.
 	if l.migration = l.findMigration(); l.migration != nil {
-		earlier := func(change history.Change) bool { return l.Age(change.At) >= history.Lately }
+		earlier := func(change history.Landing) bool { return l.Age(change.At) >= history.Lately }
 		l.everyday, l.recent = slices.DeleteFunc(l.everyday, earlier), slices.DeleteFunc(l.recent, earlier)
 	}
 	l.replayedAsPushes = l.judgeReplayed()
-	l.backports = l.findBackports()
-	l.bases = l.findBases()
-	if b := l.bases; l.backports.method == "" && b.fix != b.feature &&
-		l.MergedCommits(b.fix, b.feature, history.HalfYear) > 0 {
-		l.backports.method = vcsconfig.MergeUp
-	}
 	return l
 }
 
-func add(group *[]placed, side history.Side, strength float64) {
-	if strength >= noticeable {
-		*group = append(*group, placed{side, strength})
+// place says where a branch belongs, and how surely.
+func (l *layout) place(side history.Side) (*[]placed, float64) {
+	fresh := func(rest time.Duration) float64 { return freshness(side.Idle, rest) }
+	work := l.Role(l.Work)
+	integrates := work == history.Integration || work == history.Staging
+	switch {
+	case side.State == history.Maintained:
+		return &l.versions, fresh(lineRest) * l.maintenance(side)
+	case side.State == history.Ahead && side.Role != history.Integration && side.TakesWork > 0:
+		return &l.versions, fresh(lineRest) * history.Saturating(len(side.Own)+side.Promotions, 2)
+	case side.State != 0 && side.Role != history.Integration, side.Role == history.Standing,
+		side.Role == history.Integration && integrates:
+		return nil, 0
+	case side.Role == history.Deployed:
+		if work == history.Integration && releasing(side) >= noticeable {
+			l.production = append(l.production, placed{side, releasing(side)})
+		}
+		return &l.deployed, fresh(seasonRest)
+	case side.Role == history.Staging, side.Role == history.Integration && l.uses(history.Deployed):
+		return &l.stages, receiving(side)
+	case side.Role == history.Integration:
+		own, all := l.Weigh(l.ChangesOn(side.Name, history.Year)), l.Weigh(l.Changes)
+		return &l.integration, min(0.5, own/max(all, 1)) * fresh(history.Lately)
+	case integrates, side.Name == l.Snapshot.DefaultBranch:
+		return &l.production, releasing(side)
+	case side.Role == history.Mainline: // With no merges into it, a second mainline is left over from a rename.
+		return &l.production, releasing(side) * history.Saturating(side.Promotions, 1)
 	}
+	// A branch that is only fast-forwarded may be no more than a mirror or a bookmark.
+	strength := fresh(stagingRest) * history.Saturating(1+side.Promotions, 1)
+	if side.Releases >= 2 && !l.uses(history.Staging) {
+		return &l.production, strength
+	}
+	return &l.deployed, strength
 }
 
-// saturating rises from 0 towards 1, and is a half at half.
-func saturating(n, half int) float64 { return 1 - math.Exp2(-float64(n)/float64(half)) }
+// freshness is 1 for a branch that moved within rest, and halves with each further rest.
+func freshness(idle, rest time.Duration) float64 { return history.Fade(idle-rest, rest) }
+
+func (l *layout) uses(role history.Role) bool {
+	return slices.ContainsFunc(l.withRole(role), func(p placed) bool { return p.Idle < history.Recently })
+}
+
+// receiving is how surely work still reaches an environment.
+func receiving(side history.Side) float64 {
+	switch {
+	case side.Promotions > 0:
+		return freshness(side.Idle, stagingRest)
+	case len(side.Own) > 0: // It has only changes of its own, as an experiment or a former work branch has.
+		return freshness(side.Idle, stagingRest) / 2
+	}
+	return freshness(side.Idle, fastForwardRest)
+}
+
+// releasing lets a production branch rest long, unless nothing shows that releases ever went there.
+func releasing(side history.Side) float64 {
+	if side.Releases == 0 && side.Promotions == 0 && side.Idle > history.Year {
+		return freshness(side.Idle, lineRest)
+	}
+	return freshness(side.Idle, productionRest)
+}
+
+// maintenance is how much shows that a line is kept up.
+func (l *layout) maintenance(line history.Side) float64 {
+	// A bare number may as well name an experiment or a snapshot, and takes twice the commits to convince.
+	half := 4.0
+	if gitnames.NamesMaintenance(line.Name) {
+		half = 2
+	}
+	strength := history.Saturating(len(line.Own)+2*line.Releases, half)
+	if gitnames.Family(line.Name) == gitnames.Family(l.Work) {
+		return max(strength, 0.5) // Work moves from one such branch to the next.
+	}
+	return strength
+}
 
 // chanceOfAny is the chance that at least one of the branches is rightly placed.
 func chanceOfAny(groups ...[]placed) float64 {
@@ -96,7 +164,7 @@ func (l *layout) alone() float64 {
 }
 
 func active(groups ...[]placed) []placed {
-	return slices.DeleteFunc(slices.Concat(groups...), func(p placed) bool { return p.strength < inUse })
+	return history.Where(slices.Concat(groups...), func(p placed) bool { return p.strength >= inUse })
 }
 
 func names(group []placed) (list []string) {
@@ -121,56 +189,6 @@ func (l *layout) withRole(roles ...history.Role) (group []placed) {
 			group = append(group, placed{Side: side})
 		}
 	}
+	slices.SortStableFunc(group, func(a, b placed) int { return cmp.Compare(a.Idle, b.Idle) })
 	return group
-}
-
-// environments are the branches that work is promoted through, in that order.
-func (l *layout) environments() []placed {
-	stages := active(l.stages, l.production, l.deployed)
-	if len(stages) == 0 {
-		stages = l.withRole(history.Staging, history.Deployed)
-	}
-	stages = slices.DeleteFunc(stages, l.bypassed)
-	slices.SortStableFunc(stages, func(a, b placed) int {
-		return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(stageOrder(a), stageOrder(b)),
-			cmp.Compare(a.Behind, b.Behind), cmp.Compare(a.Name, b.Name))
-	})
-	return slices.CompactFunc(stages, func(a, b placed) bool { return a.Name == b.Name })
-}
-
-// bypassed recognises a branch that work goes past: an idle master beside a production branch,
-// or a spare environment that takes few merges and passes none on, while another does.
-func (l *layout) bypassed(stage placed) bool {
-	if stage.Role == history.Mainline {
-		return stage.Promotions == 0 && stage.Idle > history.Recently && l.uses(history.Deployed)
-	}
-	return stage.Role == history.Staging && stage.Onward == 0 && !stage.Contained &&
-		slices.ContainsFunc(l.stages, func(other placed) bool {
-			return other.Onward >= history.Several && other.Promotions > history.Several*stage.Promotions
-		})
-}
-
-// stageOrder is the customary order of the environments before production, for history rarely shows it.
-func stageOrder(stage placed) int {
-	switch name := strings.ToLower(stage.Name); {
-	case strings.Contains(name, "test") || strings.Contains(name, "qa"):
-		return 0
-	case strings.Contains(name, "pre"):
-		return 2
-	}
-	return 1
-}
-
-// maintained lists the versions that are kept up, after those of their family that are too new to have needed a fix.
-func (l *layout) maintained() []placed {
-	kept := active(l.versions)
-	var newer []placed
-	for _, line := range l.Lines {
-		newest := slices.IndexFunc(kept, func(p placed) bool { return gitnames.Family(p.Name) == line.Family })
-		if newest >= 0 && line.Series && line.Idle < history.Year &&
-			gitnames.CompareLines(line.Name, kept[newest].Name) > 0 {
-			newer = append(newer, placed{Side: history.Side{Name: line.Name, Role: history.Versioned}})
-		}
-	}
-	return slices.Concat(newer, kept)
 }

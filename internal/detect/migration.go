@@ -3,7 +3,6 @@ package detect
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/branchwise/branchwise/internal/detect/convention"
 	"github.com/branchwise/branchwise/internal/detect/history"
@@ -29,7 +28,7 @@ type period struct {
 	pulls  convention.Tally // the pull requests and merged branches, of those whose route is known
 }
 
-func (l *layout) periodOf(changes []history.Change) (p period) {
+func (l *layout) periodOf(changes []history.Landing) (p period) {
 	taken := map[string]int{}
 	for _, change := range changes {
 		if taken[change.Branch]++; taken[change.Branch] > taken[p.branch] {
@@ -71,7 +70,7 @@ func (p period) sentence(when string) string {
 
 // findMigration compares the last 30 days with the 60 before.
 func (l *layout) findMigration() *Migration {
-	var recent, earlier []history.Change
+	var recent, earlier []history.Landing
 	earlierName := "In the 60 days before"
 	for _, change := range l.Changes {
 		role := l.Role(change.Branch)
@@ -108,7 +107,7 @@ func (l *layout) findMigration() *Migration {
 
 // promotedOnlyLately says that a branch has begun to take merges, so what it shares with the work branch landed on it.
 func (l *layout) promotedOnlyLately(branch string) bool {
-	into := slices.DeleteFunc(slices.Clone(l.Transfers), func(t history.Transfer) bool { return t.To != branch })
+	into := l.On(branch, math.MaxInt64, l.Transfers)
 	return !l.Snapshot.PullsRead && len(into) > 0 && l.Age(into[len(into)-1].At) < history.Lately
 }
 
@@ -131,8 +130,8 @@ func (l *layout) branchMoved(before, after period) (from, to workflow.Name) {
 // workflowOnTopOf is the workflow in which work lands on a branch before it reaches the mainline, if that was so.
 func (l *layout) workflowOnTopOf(mainline, work string) workflow.Name {
 	role := l.Role(work)
-	promotions := history.Count(l.Transfers, func(t history.Transfer) bool {
-		return t.To == mainline && (t.From == work || gitnames.IsReleaseBranch(t.From))
+	promotions := history.Count(l.Transfers, func(t history.Landing) bool {
+		return t.Branch == mainline && (t.From == work || gitnames.IsReleaseBranch(t.From))
 	})
 	// A move ends with one last merge. A develop that is new, or only fast-forwarded, shows none.
 	isNewOrFastForwarded := role == history.Integration && l.Snapshot.Branch(work) != nil

@@ -1,12 +1,15 @@
 package detect
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/branchwise/branchwise/internal/detect/convention"
 	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/detect/stated"
+	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -30,7 +33,7 @@ func readings(l *layout, best workflow.Name) (map[workflow.Name]Reading, []Findi
 		}
 		all[name] = r
 	}
-	return all, append(l.staleGuides(), findings...)
+	return all, append(l.staleGuides(all[best].Conventions), findings...)
 }
 
 func (r *Reading) addBranches(l *layout, name, best workflow.Name) {
@@ -54,11 +57,13 @@ func (r *Reading) addBranches(l *layout, name, best workflow.Name) {
 	case workflow.EnvironmentRole:
 		r.addEnvironments(l)
 	}
-	if asSeen && (role == workflow.VersionRole || l.keepsVersionsToo()) {
-		r.addVersionLines(l)
+	if work == l.Work && (c.ProductionBranch != "" || len(c.Environments) > 0) {
+		r.addHotfixes(l)
+		r.addPromotionMethod(l)
+		c.ReleaseNames = l.releaseNames(releasedOn(*c))
 	}
-	if c.HotfixBase == c.FixBranch {
-		c.HotfixBase = ""
+	if asSeen && (role == workflow.VersionRole || l.rankings.Method() != "") {
+		r.addVersionLines(l)
 	}
 	r.cite(l, stated.WorkBranch, c.WorkBranch)
 }
@@ -71,11 +76,11 @@ func (r *Reading) support(key string, tally convention.Tally, of string) {
 
 // cite notes where a value is stated, if it is.
 func (r *Reading) cite(l *layout, key, value string) {
-	if source := l.sourceOf(key, value); source != nil {
+	if claim := l.Claim(key, value); claim != nil && value != "" {
 		if r.Sources == nil {
 			r.Sources = map[string]Source{}
 		}
-		r.Sources[key] = *source
+		r.Sources[key] = sourceOf(*claim)
 	}
 }
 
@@ -104,30 +109,29 @@ func (l *layout) landedOn(branch string) (landed convention.Tally) {
 }
 
 // inDoubt makes one exception: an environment that follows the mainline takes no changes of its own.
-func (l *layout) inDoubt(change history.Change) bool {
+func (l *layout) inDoubt(change history.Landing) bool {
 	return change.AlsoOn != "" &&
 		(l.Role(change.Branch) != history.Mainline || l.Role(change.AlsoOn) == history.Integration)
 }
 
 func (r *Reading) addBases(l *layout) {
-	c, b := &r.Conventions, l.bases
-	if b.feature != l.Work {
-		c.WorkBranch = b.feature
+	c := &r.Conventions
+	if feature := l.rankings.Best(stated.WorkBranch); feature != "" {
+		c.WorkBranch = feature
 		delete(r.Support, stated.WorkBranch)
 	}
-	if b.fix != b.feature {
-		c.FixBranch = b.fix
-		var fixes convention.Tally
-		for _, base := range []string{b.fix, b.feature} {
-			for range fixesIn(l.ChangesOn(base, history.Recently)) {
-				fixes.Add(base == b.fix)
-			}
+	if fix := cmp.Or(l.rankings.Best(stated.FixBranch), l.Work); fix != c.WorkBranch {
+		c.FixBranch = fix
+		fixesOn := func(name string) int {
+			return history.Count(l.ChangesOn(name, history.Recently), history.Landing.IsFix)
 		}
-		if fixes.Share() > 0.5 {
-			r.support(stated.FixBranch, fixes, "fixes")
+		if there, elsewhere := fixesOn(fix), fixesOn(c.WorkBranch); there > elsewhere {
+			r.support(stated.FixBranch, convention.Tally{Count: there, Total: there + elsewhere}, "fixes")
 		}
 	}
-	c.BreakingBranch = b.breaking
+	if breaking := l.rankings.Best(stated.BreakingBranch); breaking != c.WorkBranch && breaking != c.FixBranch {
+		c.BreakingBranch = breaking
+	}
 	r.cite(l, stated.FixBranch, c.FixBranch)
 	r.cite(l, stated.BreakingBranch, c.BreakingBranch)
 }
@@ -147,37 +151,52 @@ func (r *Reading) addProduction(l *layout, work string) {
 	}
 	c.ProductionBranch = production.Name
 	r.Flow = append(r.Flow, promotionStep(work, production))
-	if work == l.Work {
-		r.addHotfixes(l)
-		r.addPromotionMethod(l, production.Name)
-	}
 }
 
 func (r *Reading) addEnvironments(l *layout) {
 	c := &r.Conventions
 	from := l.Work
-	for _, stage := range l.environments() {
-		if c.Environments = append(c.Environments, stage.Name); stage.Role >= history.Mainline {
+	for _, stage := range l.pipeline() {
+		if c.Environments = append(c.Environments, stage.Name); l.canBeProduction(stage) {
 			c.ProductionBranch = stage.Name
 		}
 		r.Flow = append(r.Flow, promotionStep(from, stage))
 		from = stage.Name
 	}
-	if len(c.Environments) > 0 {
-		r.addHotfixes(l)
-		r.addPromotionMethod(l, c.Environments...)
+}
+
+// addHotfixes names a route for urgent fixes only where the evidence shows one.
+// Many teams with a production branch have none, and send every fix through the work branch.
+func (r *Reading) addHotfixes(l *layout) {
+	c, from := &r.Conventions, l.rankings.Best(stated.HotfixBase)
+	if from == "" || from == c.FixBranch || !slices.Contains(releasedOn(*c), from) {
+		return
 	}
+	c.HotfixBase = from
+	hotfixes := l.Hotfixes(from)
+	if claim := l.Claim(stated.HotfixName, ""); claim != nil {
+		c.HotfixName = claim.Values[0]
+	}
+	for _, prefix := range []string{"hotfix/", "hotfix-"} {
+		named := history.Count(hotfixes, func(h history.Landing) bool { return strings.HasPrefix(h.Head, prefix) })
+		if named > 1 && named == history.Count(hotfixes, func(h history.Landing) bool { return h.Head != "" }) {
+			c.HotfixName = prefix + "*"
+		}
+	}
+	r.Flow = append(r.Flow, Step{"urgent fixes", from, countLabel(len(hotfixes), "change")})
+	r.cite(l, stated.HotfixBase, c.HotfixBase)
+	r.cite(l, stated.HotfixName, c.HotfixName)
 }
 
 // addPromotionMethod matters where pull requests are squashed: a squashed promotion parts the two branches for good.
-func (r *Reading) addPromotionMethod(l *layout, targets ...string) {
+func (r *Reading) addPromotionMethod(l *layout) {
+	c := &r.Conventions
 	var merged convention.Tally
 	for _, t := range l.Transfers {
-		if slices.Contains(targets, t.To) && l.Age(t.At) <= history.Year {
-			merged.Add(t.ByMergeCommit)
+		if slices.Contains(releasedOn(*c), t.Branch) && l.Age(t.At) <= history.Year {
+			merged.Add(t.Method == history.MergeCommit || t.Route == history.Merged)
 		}
 	}
-	c := &r.Conventions
 	if merged.Count >= history.Several && merged.Count == merged.Total &&
 		c.MergeMethod != "" && c.MergeMethod != vcsconfig.MergeCommit {
 		c.PromotionMethod = vcsconfig.MergeCommit
@@ -185,30 +204,29 @@ func (r *Reading) addPromotionMethod(l *layout, targets ...string) {
 	}
 }
 
-// keepsVersionsToo says that fixes plainly travel between lines, although the workflow is named for something else.
-// Merges from older lines do not show that: release branches are merged back in the same way.
-func (l *layout) keepsVersionsToo() bool {
-	if l.backports.method == vcsconfig.MergeUp {
-		return l.bases.fix != l.bases.feature
-	}
-	return l.backports.followed.Count >= history.Several ||
-		l.backports.followed.Count > 0 && l.sourceOf(stated.BackportMethod, l.backports.method) != nil
-}
-
 func (r *Reading) addVersionLines(l *layout) {
 	const mostListed = 8
 	c := &r.Conventions
-	lines := l.olderLines()
+	var lines []string
 	if c.FixBranch == l.Work && l.Role(l.Work) != history.Mainline {
-		lines = slices.Insert(lines, 0, l.Work)
+		lines = append(lines, l.Work)
 	}
-	lines = slices.DeleteFunc(lines, func(name string) bool { return name == c.WorkBranch || name == c.BreakingBranch })
-	if len(lines) > 0 {
-		c.ReleaseBranches = lines[:min(len(lines), mostListed)]
+	// The newest line may not have needed a fix yet. An older one must show that it is kept up.
+	kept := names(active(l.versions))
+	for i, line := range l.SidesIn(history.Maintained) {
+		if slices.Contains(kept, line.Name) || line.Name == c.FixBranch || i == 0 && len(kept) > 0 &&
+			gitnames.Family(line.Name) == gitnames.Family(kept[0]) {
+			lines = append(lines, line.Name)
+		}
 	}
-	c.BackportMethod = l.backports.method
-	if l.backports.followed.Share() > 0.5 {
-		r.support(stated.BackportMethod, l.backports.followed, "changes to older versions")
+	c.ReleaseBranches, c.BackportMethod = lines[:min(len(lines), mostListed)], l.rankings.Method()
+	followed, others := l.Travel()
+	if c.BackportMethod == vcsconfig.MergeUp {
+		followed, others = others, followed
+	}
+	if c.BackportMethod != "" && len(followed) > len(others) {
+		tally := convention.Tally{Count: len(followed), Total: len(followed) + len(others)}
+		r.support(stated.BackportMethod, tally, "changes to older versions")
 	}
 	r.cite(l, stated.BackportMethod, c.BackportMethod)
 	r.Flow = append(r.Flow, versionSteps(l, *c)...)

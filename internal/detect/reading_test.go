@@ -2,6 +2,7 @@ package detect_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -21,7 +22,7 @@ func TestGitFlowIsReadWithItsConventionsAndSupport(t *testing.T) {
 		result := detect.Default().Detect(s)
 		assert.Equal(t, vcsconfig.Conventions{
 			WorkBranch: "develop", DefaultBranch: "main", ProductionBranch: "main", HotfixBase: "main",
-			HotfixName:     "hotfix/*",
+			HotfixName: "hotfix/*", ReleaseNames: []string{"release/*"},
 			BranchPrefixes: []string{"feature/"}, TicketPattern: `(^|/)#?\d+[-_]`, MergeMethod: "merge",
 			TagPattern: "vX.Y.Z",
 		}, result.Conventions)
@@ -29,7 +30,7 @@ func TestGitFlowIsReadWithItsConventionsAndSupport(t *testing.T) {
 		assert.Equal(t, []detect.Step{
 			{From: "feature/*", To: "develop", Label: "32 pull requests"},
 			{From: "develop", To: "main", Label: "4 merges"},
-			{From: "hotfix branches", To: "main", Label: "4 merges"},
+			{From: "urgent fixes", To: "main", Label: "4 changes"},
 		}, result.Flow)
 		assert.Equal(t, "main", result.Readings[workflow.GitHubFlow].Conventions.WorkBranch)
 		assert.Equal(t, 3, result.Habits.People)
@@ -56,7 +57,29 @@ func TestASpareEnvironmentIsNoStepOnTheWay(t *testing.T) {
 	})
 }
 
-func TestReleaseBranchesHoldTheNewestSeriesAndNoPatchBranch(t *testing.T) {
+func TestEachArrowHasItsOwnMergesAndASandboxIsNoStage(t *testing.T) {
+	history := newTeam("main")
+	for _, name := range []string{"stages/prod", "stages/dev-1", "stages/dev-2"} {
+		history.Branch(name, "main")
+	}
+	for sprint := range 4 {
+		history.pulls(8, sample.Pull{Method: sample.Squash})
+		history.Branch("stages/dev-1", "main")
+		history.Merge("stages/dev-2", "main", "dev-2")
+		carrier := fmt.Sprint("sprint-", sprint)
+		history.Branch(carrier, "main")
+		history.Commit(carrier, "dev-1", "Write the notes")
+		history.Pull(sample.Pull{Base: "stages/prod", Head: carrier})
+	}
+	history.bothWays(t, func(t *testing.T, s *snapshot.Snapshot) {
+		result := detect.Default().Detect(s)
+		assert.Equal(t, []string{"stages/prod"}, result.Conventions.Environments)
+		assert.Equal(t, detect.Step{From: "main", To: "stages/prod", Label: "4 merges"}, result.Flow[1])
+		assert.Equal(t, []string{"sprint-*"}, result.Conventions.ReleaseNames)
+	})
+}
+
+func TestReleaseBranchesHoldNoUnreleasedSeriesAndNoPatchBranch(t *testing.T) {
 	history := newTeam("main")
 	maintaining(false, "1.0", "1.1")(history)
 	history.Branch("1.1.5", "1.1")
@@ -64,7 +87,7 @@ func TestReleaseBranchesHoldTheNewestSeriesAndNoPatchBranch(t *testing.T) {
 	history.Tag("v1.1.5", "1.1.5")
 	history.Branch("1.2", "main")
 	history.bothWays(t, func(t *testing.T, s *snapshot.Snapshot) {
-		assert.Equal(t, []string{"1.2", "1.1", "1.0"}, detect.Default().Detect(s).Conventions.ReleaseBranches)
+		assert.Equal(t, []string{"1.1", "1.0"}, detect.Default().Detect(s).Conventions.ReleaseBranches)
 	})
 }
 
@@ -142,6 +165,27 @@ func TestTicketsInBranchNames(t *testing.T) {
 	history.pulls(12, sample.Pull{Head: "SHOP-"})
 	history.pulls(12, sample.Pull{Head: "whatever", Fork: true})
 	assert.Equal(t, `SHOP-\d+`, detect.Default().Detect(history.api(t)).Conventions.TicketPattern)
+}
+
+func TestTheRulesAreTriedOnTheLatestPullRequests(t *testing.T) {
+	history := newTeam("main")
+	promoting("develop", true, "main")(history)
+	history.pulls(1, sample.Pull{Base: "main", Head: "feature/", Title: "feat: search"})
+	history.pulls(3, sample.Pull{Base: "develop"})
+	history.bothWays(t, func(t *testing.T, s *snapshot.Snapshot) {
+		result := detect.Default().Detect(s)
+		assert.Equal(t, detect.Fit{Count: 39, Total: 40, Stopped: []int{48}}, result.Fit)
+		assert.Equal(t, workflow.GitFlow, result.Workflow)
+	})
+
+	for range 12 {
+		history.pulls(1, sample.Pull{Base: "main", Head: "feature/", Title: "feat: search"})
+		history.pulls(2, sample.Pull{Base: "develop"})
+	}
+	history.Pull(sample.Pull{Base: "main", Head: "develop"})
+	result := detect.Default().Detect(history.api(t))
+	assert.Equal(t, workflow.GitFlow, result.Best())
+	assert.Equal(t, workflow.Unclear, result.Workflow, "rules that do not fit are not proposed with confidence")
 }
 
 func TestResultIsSmallAndSurvivesStorage(t *testing.T) {

@@ -66,7 +66,7 @@ type Question struct {
 
 // Fit is the outcome of the check on the latest merged pull requests, had the proposed rules been in force.
 type Fit struct {
-	// Count is how many the check would have let through, of Total. Both are 0 where no pull requests were read.
+	// Count is how many the check would have let through, of Total. Both are 0 where none is known.
 	Count int `json:"count"`
 	Total int `json:"total"`
 	// Stopped are the numbers of the others, newest first.

@@ -1,11 +1,14 @@
 package detect
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/branchwise/branchwise/internal/detect/convention"
 	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/detect/stated"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 // fewestForAYear is how many changes the last year must have, to show the habits on its own.
@@ -19,7 +22,7 @@ func sharedRules(l *layout) (r Reading, findings []Finding) {
 	if len(changes) < fewestForAYear {
 		changes = l.ChangesOn(l.Work, history.TwoYears)
 	}
-	evidence := convention.Evidence{History: l.History, Everyday: changes, Claims: l.claims}
+	evidence := convention.Evidence{History: l.History, Everyday: changes, Claims: l.Claims}
 	for _, found := range convention.Find(evidence) {
 		if claim := found.Contradicted; claim != nil {
 			findings = append(findings, Finding{
@@ -40,6 +43,33 @@ func sharedRules(l *layout) (r Reading, findings []Finding) {
 		}
 	}
 	return r, findings
+}
+
+// staleGuides finds the guides that send changes to a mainline or a develop which hardly takes any,
+// and that name no base in use.
+func (l *layout) staleGuides(c vcsconfig.Conventions) (findings []Finding) {
+	landed := l.landedOn(l.Work)
+	if landed.Count < fewestForAYear || !landed.Firm() {
+		return nil
+	}
+	written := history.Where(l.Claims, func(c stated.Claim) bool { return c.Key == stated.WorkBranch && !c.Denied })
+	settled := map[string]bool{}
+	for _, claim := range written {
+		settled[claim.Path] = settled[claim.Path] || !claim.ForContributors() ||
+			slices.ContainsFunc(claim.Values, func(name string) bool {
+				return slices.Contains([]string{l.Work, c.WorkBranch, c.FixBranch, c.BreakingBranch, stated.Default}, name)
+			})
+	}
+	for _, claim := range written {
+		if role := l.Role(claim.Values[0]); !settled[claim.Path] && (role == history.Mainline || role == history.Integration) {
+			settled[claim.Path] = true
+			findings = append(findings, Finding{
+				Key: claim.Key, Source: sourceOf(claim), Written: claim.Values[0],
+				Practised: fmt.Sprintf("%s went to %s", ofLast(landed.Count, landed.Total, "change"), code(l.Work)),
+			})
+		}
+	}
+	return findings
 }
 
 func sourceOf(claim stated.Claim) Source {

@@ -7,7 +7,6 @@ import (
 	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/phrase"
-	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
@@ -40,6 +39,7 @@ func singleBranch(l *layout) measurement {
 	sentence := code(l.Work) + " is the only long-lived branch in use"
 	for _, side := range l.Sides {
 		switch {
+		case side.Role == history.Versioned:
 		case side.Contained && side.Behind > 0:
 			return found(l.alone(), "%s: %s is %s behind it with nothing ahead%s", sentence, code(side.Name),
 				phrase.Counted(side.Behind, "commit"), idleFor(side, "and"))
@@ -60,9 +60,9 @@ func idleFor(side history.Side, conjunction string) string {
 // keptUp says how a branch gets the work.
 func (l *layout) keptUp(p placed) string {
 	switch name, work := code(p.Name), code(l.Work); {
-	case p.Promotions > 0:
-		return fmt.Sprintf("%s receives the work from %s (%s)%s", name, work,
-			phrase.Counted(p.Promotions, "recent merge"), idleFor(p.Side, "but"))
+	case p.Given > 0:
+		return fmt.Sprintf("%s receives the work from %s (%s)%s", name, code(p.Giver),
+			phrase.Counted(p.Given, "recent merge"), idleFor(p.Side, "but"))
 	case p.Behind == 0:
 		return fmt.Sprintf("%s has all the work from %s", name, work)
 	case p.Behind > 100: // the readers stop counting somewhere beyond
@@ -77,7 +77,7 @@ func productionBranch(l *layout) measurement {
 	if len(l.production) == 0 && len(l.integration) > 0 {
 		side := l.integration[0]
 		return found(side.strength, "%s is in use too, and has taken %s", code(side.Name),
-			phrase.Counted(max(1, side.Own), "recent change"))
+			phrase.Counted(max(1, len(side.Own)), "recent change"))
 	}
 	if len(l.production) == 0 {
 		return absent
@@ -95,7 +95,7 @@ func taggedProduction(l *layout) measurement {
 	if !ok || production.Releases == 0 {
 		return absent
 	}
-	return found(production.strength*saturating(production.Releases, 1), "%s %s tagged on %s",
+	return found(production.strength*history.Saturating(production.Releases, 1), "%s %s tagged on %s",
 		ofLast(production.Releases, min(history.LatestReleases, len(l.Releases)), "release"),
 		phrase.Plural(production.Releases, "is", "are"), code(production.Name))
 }
@@ -121,7 +121,7 @@ func maintainedVersions(l *layout) measurement {
 	}
 	own, releases := 0, 0
 	for _, line := range lines {
-		own, releases = own+line.Own, releases+line.Releases
+		own, releases = own+len(line.Own), releases+line.Releases
 	}
 	if own == 0 {
 		return measurement{known: true, value: chanceOfAny(l.versions)}
@@ -136,15 +136,15 @@ func maintainedVersions(l *layout) measurement {
 }
 
 func travellingFixes(l *layout) measurement {
-	n := l.backports.followed.Count
+	copied, mergedUp := l.Travel()
+	n, how := len(copied), "copied to older versions"
+	if len(mergedUp) > n {
+		n, how = len(mergedUp), "merged upward from older versions"
+	}
 	if n == 0 {
 		return absent
 	}
-	how := "copied to older versions"
-	if l.backports.method == vcsconfig.MergeUp {
-		how = "merged upward from older versions"
-	}
-	return found(chanceOfAny(l.versions)*saturating(n, 2), "%s %s %s",
+	return found(chanceOfAny(l.versions)*history.Saturating(n, 2), "%s %s %s",
 		phrase.Counted(n, "recent change"), phrase.Plural(n, "was", "were"), how)
 }
 
@@ -154,16 +154,19 @@ func branchPerVersion(l *layout) measurement {
 		families[gitnames.Family(l.Work)] = []string{l.Work}
 	}
 	best := absent
-	for _, line := range l.Lines {
-		if !line.Series {
+	for _, line := range l.Sides {
+		if line.Role != history.Versioned || !history.IsSeries(line.Name) {
 			continue
 		}
-		family := line.Family
+		family := gitnames.Family(line.Name)
+		if len(gitnames.VersionIn(line.Name)) == 0 {
+			family = "" // Code names are one family.
+		}
 		families[family] = append(families[family], line.Name)
-		if !l.isForOneRelease(line) {
+		if line.State == history.Maintained || line.TakesWork > 0 && !line.Contained {
 			freshest[family] = max(freshest[family], freshness(line.Idle, seasonRest))
 		}
-		if value := freshest[family] * saturating(len(families[family])-1, 2); value > best.value {
+		if value := freshest[family] * history.Saturating(len(families[family])-1, 2); value > best.value {
 			best = found(value, "Release series have branches of their own: %s", codeList(families[family]))
 		}
 	}

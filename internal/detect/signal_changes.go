@@ -28,7 +28,7 @@ const longTopic = 14 * history.Day
 
 // routed counts the recent changes that took a route.
 func (l *layout) routed(route history.Route) int {
-	return history.Count(l.recent, func(c history.Change) bool { return c.Route == route })
+	return history.Count(l.recent, func(c history.Landing) bool { return c.Route == route })
 }
 
 // Imagined changes, split two to one as the two workflows are among the labels, keep a few real ones from saying much.

@@ -23,11 +23,11 @@ var classicSignals = []Signal{
 	{"hotfix_prefix", "The same for `hotfix/*`", nil, prefixed("hotfix/")},
 	{"v_tags", "A tag is `v` and a version", nil, vTags},
 	{"any_pull_requests", "A recent change arrived by pull request", nil, func(l *layout) measurement {
-		n := history.Count(l.recent, func(c history.Change) bool { return c.Route == history.PullRequest })
+		n := history.Count(l.recent, func(c history.Landing) bool { return c.Route == history.PullRequest })
 		return foundIf(n > 0, "%s arrived by pull request", ofLast(n, len(l.recent), "change"))
 	}},
 	{"any_squash_merges", "A recent pull request was squashed", nil, func(l *layout) measurement {
-		n := history.Count(l.recent, func(c history.Change) bool { return c.Method == history.Squash })
+		n := history.Count(l.recent, func(c history.Landing) bool { return c.Method == history.Squash })
 		return foundIf(n > 0, "%s %s squashed", phrase.Counted(n, "recent pull request"),
 			phrase.Plural(n, "was", "were"))
 	}},
@@ -53,9 +53,9 @@ func prefixed(prefix string) func(*layout) measurement {
 		for _, b := range l.Snapshot.Branches {
 			names = append(names, b.Name)
 		}
-		for _, transfer := range l.Transfers {
-			if l.Age(transfer.At) <= history.Recently {
-				names = append(names, transfer.From)
+		for _, landing := range l.Landings {
+			if l.Age(landing.At) <= history.Recently {
+				names = append(names, landing.Head)
 			}
 		}
 		names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) })

@@ -132,7 +132,7 @@ var scenarios = []struct {
 		""},
 	{"an environment with a name of the team's own", "main", promoting("main", true, "staging", "heroku"),
 		workflow.GitLabFlow, "main",
-		"deployment_branch", "`heroku` receives the work from `main` (4 recent merges)"},
+		"deployment_branch", "`heroku` receives the work from `staging` (4 recent merges)"},
 	{"numbered product lines that a bot backports to", "main", func(t *team) {
 		pullsOnly(t)
 		for _, line := range []string{"widget8", "widget9"} {
@@ -148,10 +148,10 @@ var scenarios = []struct {
 		workflow.ReleaseBranches, "main",
 		"branch_per_version", "Release series have branches of their own: `1.2.x`, `1.1.x` and `1.0.x`"},
 	{"release lines with code names", "main", maintaining(false, "humble", "jazzy"), workflow.ReleaseBranches, "main",
-		"maintained_versions", "Release series have branches of their own: `humble` and `jazzy`"},
+		"maintained_versions", "Release series have branches of their own: `jazzy` and `humble`"},
 	{"an environment with a compound name", "main", promoting("main", true, "staging", "prod-eu"),
 		workflow.GitLabFlow, "main",
-		"deployment_branch", "`prod-eu` receives the work from `main` (4 recent merges)"},
+		"deployment_branch", "`prod-eu` receives the work from `staging` (4 recent merges)"},
 	{"an integration branch with a name of the team's own", "main", promoting("workbench", true, "main"),
 		workflow.GitFlow, "workbench", "", ""},
 	{"a next that is kept up to date for a later version", "main", func(t *team) {

@@ -137,9 +137,9 @@ func ownSeries(h *history.History, packages []string) []string {
 			series[release.Prefix+"*"] = true
 		}
 	}
-	for _, line := range h.Lines {
-		if at := strings.IndexAny(line.Name, "0123456789"); at > 0 && line.Idle <= history.Year &&
-			namesAny(line.Name, packages) {
+	for _, line := range h.Sides {
+		if at := strings.IndexAny(line.Name, "0123456789"); at > 0 && line.Role == history.Versioned &&
+			line.Idle <= history.Year && namesAny(line.Name, packages) {
 			series[line.Name[:at]+"*"] = true
 		}
 	}

@@ -13,6 +13,14 @@ func wordsOf(name string) []string {
 	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
+// FirstWord is the first run of letters in a name or a title, in lower case.
+func FirstWord(text string) string {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		return strings.ToLower(word)
+	}
+	return ""
+}
+
 // hasAny reports whether one of the words is wanted.
 func hasAny(words, wanted []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })

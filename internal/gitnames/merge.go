@@ -52,6 +52,11 @@ func ParseMerge(message, committer string) Merge {
 // NamesPullRequest reports whether a subject has the number that GitHub adds when it lands a pull request.
 func NamesPullRequest(message string) bool { return pullNumber().MatchString(Subject(message)) }
 
+// PullNumber is that number, or 0.
+func PullNumber(message string) int {
+	return append(VersionIn(pullNumber().FindString(Subject(message))), 0)[0]
+}
+
 // NamesPullOnAnyForge is NamesPullRequest for the forms of other forges and merging tools too.
 func NamesPullOnAnyForge(message string) bool {
 	subject := Subject(message)

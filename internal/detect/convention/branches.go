@@ -17,9 +17,10 @@ import (
 var generatedName = regexp.MustCompile(
 	`^(pr-\d+|revert-\d+-.*|(.*-)?patch-\d+|(copilot|claude|codex|cursor|devin)/.*)$`)
 
-// namedByTeam says whether the team chose the name of a change's branch.
-func namedByTeam(change history.Change) bool {
-	return change.Head != "" && !change.FromFork && !generatedName.MatchString(change.Head)
+// NamedByTeam says whether the team chose the name of a change's branch.
+func NamedByTeam(change history.Landing) bool {
+	return change.Head != "" && !change.FromFork && !generatedName.MatchString(change.Head) &&
+		!gitnames.IsHotfixBranch(change.Head)
 }
 
 // oldestOpenBranch keeps forgotten branches from speaking for today's habits.
@@ -29,7 +30,7 @@ const oldestOpenBranch = 180 * history.Day
 // so where few are known, the branches that are still there are added.
 func (e Evidence) topicBranches() (names []string) {
 	for _, change := range e.Everyday {
-		if namedByTeam(change) && len(names) < sampleSize {
+		if NamedByTeam(change) && len(names) < sampleSize {
 			names = append(names, change.Head)
 		}
 	}
@@ -98,7 +99,7 @@ func (e Evidence) sharedFolders() (shared []string) {
 	const fewestPeople = 3
 	people := map[string][]string{}
 	for _, change := range e.Everyday {
-		if folder := folderOf(change.Head); namedByTeam(change) && folder != "" && !slices.Contains(shared, folder) &&
+		if folder := folderOf(change.Head); NamedByTeam(change) && folder != "" && !slices.Contains(shared, folder) &&
 			!slices.Contains(people[folder], change.Author) {
 			if people[folder] = append(people[folder], change.Author); len(people[folder]) == fewestPeople {
 				shared = append(shared, folder)
@@ -116,11 +117,4 @@ func commonestFirst(uses map[string]int) []string {
 
 func startsWithAny(name string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-}
-
-// HasPrefix is the rule that a topic branch starts with one of the prefixes.
-func HasPrefix(prefixes []string) Rule {
-	return func(change history.Change) (bool, bool) {
-		return startsWithAny(change.Head, prefixes), namedByTeam(change)
-	}
 }

@@ -142,7 +142,7 @@ func (e Evidence) kindOf(log snapshot.Changelog) (kind, place string) {
 // touches is the rule that a change which users will notice adds to a changelog.
 func (e Evidence) touches(log snapshot.Changelog) Rule {
 	followed := slices.Contains(log.Branches, e.Work)
-	return func(change history.Change) (bool, bool) {
+	return func(change history.Landing) (bool, bool) {
 		touched := slices.ContainsFunc(change.Commits, func(c snapshot.Commit) bool { return log.ChangedBy[c.ID] })
 		known := followed && len(change.Commits) > 0 && !firstCommit(change).CommittedAt.Before(log.Since)
 		return touched, known && !isHousekeeping(change)

@@ -31,7 +31,7 @@ func (e Evidence) commitStyle() []Found {
 		return []Found{style}
 	}
 	// A list that leaves out types in daily use is not the one that is enforced.
-	types.Tally = Rule(func(change history.Change) (bool, bool) {
+	types.Tally = Rule(func(change history.Landing) (bool, bool) {
 		allowed, _ := hasType(types.Values)(change)
 		typed, _ := conventional(change)
 		return allowed, typed
@@ -70,12 +70,14 @@ func (e Evidence) signOff() Found {
 		tally.Count > 0 {
 		return Found{Key: claim.Key, Values: claim.Values, Tally: tally, Of: "changes", Source: claim}
 	}
-	return e.weigh(stated.SignOff, "yes", SignedOff, "are signed off")
+	found := e.weigh(stated.SignOff, "yes", SignedOff, "are signed off")
+	found.Contradicted = nil // A guide may take the sign-off in a comment, and a squash may drop it.
+	return found
 }
 
 // mostCommits lets a change follow a rule in spite of a hasty commit or two made during review.
 func mostCommits(follows func(message string) bool) Rule {
-	return func(change history.Change) (followed, applies bool) {
+	return func(change history.Landing) (followed, applies bool) {
 		var commits Tally
 		for _, commit := range change.Commits {
 			if !gitnames.WrittenByGit(commit.Message) {
@@ -86,14 +88,16 @@ func mostCommits(follows func(message string) bool) Rule {
 	}
 }
 
-func firstCommit(change history.Change) snapshot.Commit { return change.Commits[len(change.Commits)-1] }
+func firstCommit(change history.Landing) snapshot.Commit {
+	return change.Commits[len(change.Commits)-1]
+}
 
 // housekeepingWords mark a change that users will not notice, which needs no ticket and no changelog entry.
 var housekeepingWords = strings.Fields(`chore ci doc docs documentation readme typo typos test tests testing refactor
 	style lint linting linter cleanup build workflow workflows actions release version changelog merge revert
 	comment comments cs format formatting prepare`)
 
-func isHousekeeping(change history.Change) bool {
+func isHousekeeping(change history.Landing) bool {
 	subject, ok := gitnames.ParseConventional(change.Title)
 	if ok && slices.Contains(gitnames.UsualTypes, subject.Type) {
 		return !slices.Contains([]string{"feat", "fix", "perf"}, subject.Type)

@@ -16,7 +16,7 @@ import (
 type Evidence struct {
 	*history.History
 	// Everyday are people's recent changes to the work branch, newest first.
-	Everyday []history.Change
+	Everyday []history.Landing
 	Claims   []stated.Claim
 }
 

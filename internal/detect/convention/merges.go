@@ -68,5 +68,5 @@ func (e Evidence) rebasesMayHide() bool {
 
 // MergedBy is the rule that a pull request is merged by that method.
 func MergedBy(method string) Rule {
-	return func(change history.Change) (bool, bool) { return change.Method == method, change.Method != "" }
+	return func(change history.Landing) (bool, bool) { return change.Method == method, change.Method != "" }
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/branchwise/branchwise/internal/detect/history"
-	"github.com/branchwise/branchwise/internal/detect/stated"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 const (
@@ -32,21 +32,17 @@ func Shape(release history.Release) string {
 	return release.Prefix + strings.Join(parts, separator) + release.Ending
 }
 
-// tagPattern finds the shape of the latest releases' tags. A claim can stand in for all but one of them.
+// tagPattern finds the shape of the latest releases' tags.
 func (e Evidence) tagPattern() Found {
 	var shape string
-	found := Found{Key: stated.TagPattern, Of: "releases"}
+	found := Found{Key: vcsconfig.TagPatternKey, Of: "releases"}
 	for _, release := range e.Releases {
 		if release.Suffix == "" && found.Tally.Total < latestTags {
 			shape = cmp.Or(shape, Shape(release))
 			found.Tally.Add(Shape(release) == shape)
 		}
 	}
-	if claim := e.claim(stated.TagPattern); claim != nil && claim.Values[0] == shape {
-		found.Source = claim
-	}
-	alike := found.Tally.Count >= fewestAlike && found.Tally.Share() >= leastAlike
-	if !alike && found.Source == nil || len(shape) > longestShape {
+	if found.Tally.Count < fewestAlike || found.Tally.Share() < leastAlike || len(shape) > longestShape {
 		return Found{}
 	}
 	found.Values = []string{shape}

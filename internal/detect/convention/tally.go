@@ -55,12 +55,12 @@ func (t Tally) Contradicts() bool {
 }
 
 // Rule says whether a change followed a convention, and whether that can be told at all.
-type Rule func(history.Change) (followed, applies bool)
+type Rule func(history.Landing) (followed, applies bool)
 
 // Count tallies the latest changes that a rule applies to.
-func (rule Rule) Count(changes []history.Change) Tally { return rule.countLatest(changes, sampleSize) }
+func (rule Rule) Count(changes []history.Landing) Tally { return rule.countLatest(changes, sampleSize) }
 
-func (rule Rule) countLatest(changes []history.Change, most int) (tally Tally) {
+func (rule Rule) countLatest(changes []history.Landing, most int) (tally Tally) {
 	for _, change := range changes {
 		if tally.Total == most {
 			break

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/detect/stated"
 	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -142,22 +140,4 @@ func patternOf(keys []string, anyCase bool, branches []string) string {
 		return "(?i)" + pattern
 	}
 	return pattern
-}
-
-// NamesTicket is the rule that a feature or a fix names its ticket in a place where the conventions put it.
-func NamesTicket(c vcsconfig.Conventions) Rule {
-	ticket := regexp.MustCompile(c.TicketPattern)
-	return func(change history.Change) (bool, bool) {
-		var texts []string
-		if c.TicketGoesIn(vcsconfig.InBranch) && namedByTeam(change) {
-			texts = append(texts, change.Head)
-		}
-		if c.TicketGoesIn(vcsconfig.InTitle) {
-			texts = append(texts, change.Title)
-		}
-		if c.TicketGoesIn(vcsconfig.InCommit) && len(change.Commits) > 0 {
-			texts = append(texts, gitnames.Subject(firstCommit(change).Message))
-		}
-		return slices.ContainsFunc(texts, ticket.MatchString), len(texts) > 0 && !isHousekeeping(change)
-	}
 }

@@ -74,8 +74,8 @@ func withSlot(text string, at []int, slot string) string {
 }
 
 // Titles are those of the latest pull requests, or where few are known, the subjects of the latest changes.
-func Titles(changes []history.Change) (titles []string) {
-	onlyPulls := history.Count(changes, func(change history.Change) bool { return change.Titled }) >= fewestToJudge
+func Titles(changes []history.Landing) (titles []string) {
+	onlyPulls := history.Count(changes, func(change history.Landing) bool { return change.Titled }) >= fewestToJudge
 	for _, change := range changes {
 		if (change.Titled || !onlyPulls) && !gitnames.WrittenByGit(change.Title) && len(titles) < sampleSize {
 			titles = append(titles, pullNumber.ReplaceAllString(change.Title, ""))

@@ -2,12 +2,11 @@ package history
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/branchwise/branchwise/internal/gitnames"
+	"github.com/branchwise/branchwise/internal/copies"
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
@@ -18,55 +17,77 @@ type branch struct {
 	// tips are the commits that were once the branch's tip, newest first: its first parents.
 	tips   []snapshot.Commit
 	wasTip map[string]bool
-	// holds has every commit that it contains, merged ones too.
-	holds map[string]bool
+	// arrivedWith gives, for every commit that the branch contains, the tip that brought it in.
+	arrivedWith map[string]string
 	// numbersPulls means that nearly all of its latest commits end in a number, as those of a merging tool do.
 	numbersPulls bool
-	// previews means that it makes the pre-releases of the next major version.
-	previews bool
+	// originals finds copies of its commits. It is made on first use.
+	originals *copies.Index
 }
 
-// followBranches lists the branches that are not topics, those that work usually reaches first before the others.
+// followBranches lists the branches that may be long-lived: by their names, because they were read,
+// or because they were merged again and again.
 func (h *History) followBranches() {
-	s := h.Snapshot
-	onDefault := ancestors(s, tipOf(s, s.DefaultBranch))
-	finder := h.newRoleFinder(onDefault)
-	bases := slices.Concat(h.hints.Work, h.hints.Fix, h.hints.Breaking)
-	for _, b := range s.Branches {
-		role := finder.roleOf(b)
-		// A next that is only for breaking changes can look as if it took all the work, where it is rebased.
-		onlyForOneKind := role == Integration && b.Name != s.DefaultBranch &&
-			slices.Contains(h.hints.Breaking, b.Name) && !slices.Contains(h.hints.Work, b.Name) &&
-			slices.Contains(h.hints.Work, s.DefaultBranch)
-		previews := b.HistoryRead && b.Name != s.DefaultBranch && gitnames.KindOf(b.Name) == gitnames.Integration &&
-			!gitnames.NamesDevelopment(b.Name) && h.previewsNextMajor(ancestors(s, b.Tip), onDefault)
-		if role == Topic && b.HistoryRead && slices.Contains(bases, b.Name) || onlyForOneKind || previews {
-			role = Standing
-		}
-		if role != Topic {
-			followed := follow(s, b, role, onDefault)
-			followed.previews = previews
-			h.branches = append(h.branches, followed)
+	s, merges := h.Snapshot, map[string][]snapshot.Commit{}
+	for _, commit := range s.Commits {
+		if len(commit.Parents) > 1 {
+			source := parseMerge(commit).Source
+			merges[source] = append(merges[source], commit)
 		}
 	}
-	slices.SortFunc(h.branches, func(a, b *branch) int {
-		return cmp.Or(a.rank(s)-b.rank(s), strings.Compare(a.Name, b.Name))
-	})
+	main := &branch{role: h.roleByName(s.DefaultBranch)}
+	if listed := s.Branch(s.DefaultBranch); listed != nil {
+		main.Branch = *listed
+		main.follow(s, main.Tip, &branch{})
+	}
+	for _, listed := range s.Branches {
+		b := &branch{Branch: listed, role: h.roleByName(listed.Name)}
+		switch merged := merges[b.Name]; {
+		case b.Name == main.Name:
+			b = main
+		case b.HistoryRead:
+			b.follow(s, b.Tip, main)
+		case b.role == Versioned: // There can be hundreds, and they would only repeat the others' past.
+		case len(merged) >= Several: // Its past was read with the branch that took it.
+			b.follow(s, slices.MaxFunc(merged, func(a, b snapshot.Commit) int {
+				return cmp.Or(a.CommittedAt.Compare(b.CommittedAt), strings.Compare(a.ID, b.ID))
+			}).Parents[1], main)
+		case b.role != Topic:
+			b.follow(s, b.Tip, main)
+		default:
+			continue
+		}
+		h.branches = append(h.branches, b)
+	}
+	h.sortBranches()
 }
 
-func follow(s *snapshot.Snapshot, listed snapshot.Branch, role Role, onDefault map[string]bool) *branch {
-	const latest = 30
-	b := &branch{Branch: listed, role: role, wasTip: map[string]bool{}}
-	// There can be hundreds of versioned branches that were not read, and they would only repeat the others' past.
-	if role == Versioned && !b.HistoryRead {
-		return b
+// sortBranches puts first the branch that is credited with a commit that was the tip of several.
+func (h *History) sortBranches() {
+	rank := func(b *branch) int {
+		switch {
+		case b.role == Integration:
+			return 0
+		case b.Name == h.Snapshot.DefaultBranch && b.role < Stable:
+			return 1
+		case b.role == Mainline:
+			return 2
+		case b.role == Topic:
+			return 3 + int(Standing)
+		}
+		return 2 + int(b.role)
 	}
-	b.holds = ancestors(s, b.Tip)
-	seen := map[string]bool{}
-	for commit, read := s.Commits[b.Tip]; read && !seen[commit.ID]; {
-		seen[commit.ID] = true
+	slices.SortFunc(h.branches, func(a, b *branch) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.Name, b.Name)) })
+}
+
+func (b *branch) follow(s *snapshot.Snapshot, tip string, main *branch) {
+	const latest = 30
+	b.wasTip, b.arrivedWith = map[string]bool{}, map[string]string{}
+	// The count ends a circle, which only a forged history has.
+	commit, read := s.Commits[tip]
+	for steps := 0; read && !b.wasTip[commit.ID] && steps < len(s.Commits); steps++ {
 		parent := 0
-		if b.mergedAndCaughtUp(s, commit, onDefault) {
+		if main.holds(commit.ID) && b.wasFastForwardedTo(commit) {
 			parent = 1
 		} else {
 			b.tips, b.wasTip[commit.ID] = append(b.tips, commit), true
@@ -76,33 +97,34 @@ func follow(s *snapshot.Snapshot, listed snapshot.Branch, role Role, onDefault m
 		}
 		commit, read = s.Commits[commit.Parents[parent]]
 	}
+	for _, commit := range slices.Backward(b.tips) {
+		b.noteArrivals(s, commit.ID)
+	}
+	b.noteArrivals(s, tip)
 	sample := b.tips[:min(latest, len(b.tips))]
 	b.numbersPulls = 5*Count(sample, namesPull) > 4*len(sample)
-	return b
 }
 
-// mergedAndCaughtUp recognises the merge of a dev into the default branch, to which dev was then fast-forwarded.
-// Its own past is then in the second parent.
-func (b *branch) mergedAndCaughtUp(s *snapshot.Snapshot, commit snapshot.Commit, onDefault map[string]bool) bool {
-	if b.role != Integration || len(commit.Parents) < 2 || b.Name == s.DefaultBranch || !onDefault[commit.ID] {
+// wasFastForwardedTo recognises a merge of this very branch into the default one, with which it then caught up.
+// Its own past is in the second parent.
+func (b *branch) wasFastForwardedTo(commit snapshot.Commit) bool {
+	if len(commit.Parents) < 2 || b.role != Integration && b.role != Topic {
 		return false
 	}
 	merge := parseMerge(commit)
 	return merge.Source == b.Name && !merge.CatchUp
 }
 
-func (h *History) branch(name string) *branch {
-	if i := slices.IndexFunc(h.branches, func(b *branch) bool { return b.Name == name }); i >= 0 {
-		return h.branches[i]
+func (b *branch) noteArrivals(s *snapshot.Snapshot, tip string) {
+	for queue := []string{tip}; len(queue) > 0; queue = queue[1:] {
+		if !b.holds(queue[0]) {
+			b.arrivedWith[queue[0]] = tip
+			queue = append(queue, s.Commits[queue[0]].Parents...)
+		}
 	}
-	return nil
 }
 
-// Previews says that a branch such as next makes the pre-releases of the next major version.
-func (h *History) Previews(name string) bool {
-	b := h.branch(name)
-	return b != nil && b.previews
-}
+func (b *branch) holds(id string) bool { return b.arrivedWith[id] != "" }
 
 // readSince is how far back the branch was read; zero if to its first commit.
 func (b *branch) readSince() time.Time {
@@ -112,49 +134,38 @@ func (b *branch) readSince() time.Time {
 	return b.tips[len(b.tips)-1].CommittedAt
 }
 
-// rank decides which branch is credited with a commit that was the tip of several: the lowest.
-func (b *branch) rank(s *snapshot.Snapshot) int {
-	switch {
-	case b.role == Integration:
+func (h *History) branch(name string) *branch {
+	if i := slices.IndexFunc(h.branches, func(b *branch) bool { return b.Name == name }); i >= 0 {
+		return h.branches[i]
+	}
+	return nil
+}
+
+// Merged reports whether a branch took a commit in by a merge, and was not the one that it was made on.
+func (h *History) Merged(landing Landing, into string) bool {
+	b := h.branch(into)
+	return b != nil && b.holds(landing.landed) && !b.wasTip[landing.landed]
+}
+
+// Merges counts the merges that brought commits of one branch into another in the last stretch of time,
+// whether directly or through a third.
+func (h *History) Merges(from, into string, within time.Duration) int {
+	source, target, merges := h.branch(from), h.branch(into), map[string]bool{}
+	if source == nil || target == nil {
 		return 0
-	case b.Name == s.DefaultBranch && b.role < Stable:
-		return 1
-	case b.role == Mainline:
-		return 2
 	}
-	return 2 + int(b.role)
-}
-
-func tipOf(s *snapshot.Snapshot, name string) string {
-	if b := s.Branch(name); b != nil {
-		return b.Tip
-	}
-	return ""
-}
-
-// firstParents yields a commit and its first parents, as far as they were read.
-func firstParents(s *snapshot.Snapshot, id string) iter.Seq[snapshot.Commit] {
-	return func(yield func(snapshot.Commit) bool) {
-		// The count ends a circle, which only a forged history has.
-		for next, steps := id, 0; steps < len(s.Commits); steps++ {
-			commit, read := s.Commits[next]
-			if !read || !yield(commit) || len(commit.Parents) == 0 {
-				return
-			}
-			next = commit.Parents[0]
+	for _, commit := range source.tips {
+		// Beyond what was read of the target, its own past looks like the other's.
+		if h.Age(commit.CommittedAt) <= within && target.holds(commit.ID) && !target.wasTip[commit.ID] &&
+			commit.CommittedAt.After(target.readSince()) {
+			merges[target.arrivedWith[commit.ID]] = true
 		}
 	}
+	return len(merges)
 }
 
-func ancestors(s *snapshot.Snapshot, tip string) map[string]bool {
-	seen := map[string]bool{tip: true}
-	for queue := []string{tip}; len(queue) > 0; queue = queue[1:] {
-		for _, parent := range s.Commits[queue[0]].Parents {
-			if !seen[parent] {
-				seen[parent] = true
-				queue = append(queue, parent)
-			}
-		}
-	}
-	return seen
+// Follows reports whether one branch stands on a commit that was once the tip of another.
+func (h *History) Follows(follower, leader string) bool {
+	a, b := h.branch(follower), h.branch(leader)
+	return a != nil && b != nil && b.wasTip[a.Tip]
 }

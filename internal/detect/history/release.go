@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/snapshot"
@@ -57,17 +58,58 @@ func (r Release) In(series []int) bool {
 	return len(series) <= len(r.numbers) && slices.Equal(series, r.numbers[:len(series)])
 }
 
-// previewsNextMajor says that a branch has pre-releases of a later major version, while the default branch
-// goes on making releases of the current one.
-func (h *History) previewsNextMajor(holds, onDefault map[string]bool) bool {
-	return slices.ContainsFunc(h.Releases, func(preview Release) bool {
-		if preview.Suffix == "" || !holds[preview.Commit] || onDefault[preview.Commit] {
-			return false
+// usualFinals keeps the final releases whose prefix is the commonest of late, which leaves out a stray nightly.
+func usualFinals(all []Release) []Release {
+	const latest = 10
+	uses, usual := map[string]int{}, ""
+	finals := Where(all, func(r Release) bool { return r.Suffix == "" })
+	for _, release := range finals[:min(latest, len(finals))] {
+		if uses[release.Prefix]++; uses[release.Prefix] > uses[usual] {
+			usual = release.Prefix
 		}
-		current := slices.IndexFunc(h.Releases, func(r Release) bool {
-			return r.Suffix == "" && r.Prefix == preview.Prefix && onDefault[r.Commit]
+	}
+	return Where(finals, func(r Release) bool { return r.Prefix == usual })
+}
+
+// LatestVersion is the highest that has been released. It is nil if none has.
+func (h *History) LatestVersion() []int {
+	if len(h.finals) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(h.finals, func(a, b Release) int { return slices.Compare(a.numbers, b.numbers) }).numbers
+}
+
+// IsUnreleased reports whether a branch is numbered for a version that is still to come.
+// A number that is far beyond the releases is a date, or another product's.
+func (h *History) IsUnreleased(name string) bool {
+	const furthestStep = 2
+	version, latest := gitnames.VersionIn(name), h.LatestVersion()
+	for i := range min(len(version), len(latest)) {
+		if step := version[i] - latest[i]; step != 0 {
+			return step > 0 && step <= furthestStep &&
+				!slices.ContainsFunc(h.Releases, func(r Release) bool { return r.Suffix == "" && r.In(version) })
+		}
+	}
+	return false
+}
+
+// FirstReleaseOf is when the series in a branch's name had its first final release. It is zero if that is not known.
+func (h *History) FirstReleaseOf(name string) (first time.Time) {
+	version := gitnames.VersionIn(name)
+	for _, release := range h.finals {
+		if len(version) > 0 && release.In(version) {
+			first = release.CommittedAt
+		}
+	}
+	return first
+}
+
+// previewsNextMajor reports whether a branch has pre-releases of a later major version, while the work branch
+// goes on making releases of the current one.
+func (h *History) previewsNextMajor(b, work *branch) bool {
+	return len(h.finals) > 0 && work.holds(h.finals[0].Commit) && !gitnames.NamesDevelopment(b.Name) &&
+		slices.ContainsFunc(h.Releases, func(preview Release) bool {
+			return preview.Suffix != "" && b.holds(preview.Commit) && !work.holds(preview.Commit) &&
+				preview.numbers[0] > h.LatestVersion()[0] && h.finals[0].CommittedAt.After(preview.CommittedAt)
 		})
-		return current >= 0 && h.Releases[current].numbers[0] < preview.numbers[0] &&
-			h.Releases[current].CommittedAt.After(preview.CommittedAt)
-	})
 }

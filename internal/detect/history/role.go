@@ -5,10 +5,9 @@ import (
 	"strings"
 
 	"github.com/branchwise/branchwise/internal/gitnames"
-	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
-// Role is the part that a branch plays. Its name suggests one, and what it does has the last word.
+// Role is the part that a branch plays. A usual name suggests one; under any other name, its landings decide.
 type Role int
 
 // Roles, in the order in which work usually flows through them.
@@ -20,7 +19,7 @@ const (
 	Versioned
 	Stable   // holds what is released: stable, release
 	Deployed // holds what is running: production, live
-	Standing // takes one kind of change beside the work branch: bugfix, major-next
+	Standing // takes changes of its own beside the work branch: bugfix, major-next
 )
 
 var roleOfKind = map[gitnames.Kind]Role{
@@ -42,158 +41,114 @@ func RoleOf(name string) Role {
 
 // Role is the part that a branch plays, or for one that is gone, the part that its name suggests.
 func (h *History) Role(name string) Role {
-	if b := h.branch(name); b != nil {
-		return b.role
+	b := h.branch(name)
+	switch {
+	case b == nil:
+		return RoleOf(name)
+	case b.role == Standing && name == h.Work:
+		return Integration
 	}
-	return RoleOf(name)
+	return b.role
 }
 
-// roleFinder holds what every branch is compared with.
-type roleFinder struct {
-	*History
-	onDefault map[string]bool
-	// onNamed has the commits that were once the tip of a branch with a long-lived name.
-	onNamed   map[string]bool
-	originals originals
-}
-
-func (h *History) newRoleFinder(onDefault map[string]bool) roleFinder {
-	s, onNamed := h.Snapshot, map[string]bool{}
-	for _, b := range s.Branches {
-		if b.HistoryRead && RoleOf(b.Name) != Topic {
-			for commit := range firstParents(s, b.Tip) {
-				onNamed[commit.ID] = true
-			}
-		}
-	}
-	return roleFinder{h, onDefault, onNamed, originalsIn(s, onDefault)}
-}
-
-func (f roleFinder) roleOf(b snapshot.Branch) Role {
-	s, role := f.Snapshot, RoleOf(b.Name)
-	switch partner := f.partnerOfDefault(); {
-	// The default branch's name with dev added or taken away makes a pair, as develop and main are.
-	case partner != "" && (b.Name == partner || b.Name == s.DefaultBranch):
-		if gitnames.NamesDevelopment(b.Name) {
-			return Integration
-		}
+// roleByName reads a name beside the default branch's.
+func (h *History) roleByName(name string) Role {
+	s, role := h.Snapshot, RoleOf(name)
+	switch {
+	case role != Topic && h.isHalfOfAPair(name) && gitnames.NamesDevelopment(name):
+		return Integration
+	case role != Topic && h.isHalfOfAPair(name):
 		return Mainline
-	case role == Topic && b.Name == s.DefaultBranch && gitnames.KindOf(b.Name) == gitnames.Numbered:
+	case role == Topic && name == s.DefaultBranch && gitnames.KindOf(name) == gitnames.Numbered:
 		return Versioned
-	case role == Topic && b.Name == s.DefaultBranch:
+	case role == Topic && name == s.DefaultBranch:
 		return Mainline
-	case role == Topic:
-		return f.roleByBehaviour(b)
-	// A real integration branch takes a few copies too, of hotfixes.
-	case role == Integration && f.takesCopies(f.ahead(b), 2*Several):
-		return Versioned
-	case b.Name == "staging" && (s.Branch("trying") != nil || slices.Contains(s.Paths, "bors.toml")):
-		return Topic // the merge queue of bors
 	}
 	return role
 }
 
-// partnerOfDefault finds v2-master for the default branch v2-dev, and the other way round.
-func (f roleFinder) partnerOfDefault() string {
-	name := f.Snapshot.DefaultBranch
-	if gitnames.KindOf(name) != gitnames.Version {
-		return ""
+// isHalfOfAPair recognises v2-dev and v2-master, if one of them is the default branch.
+func (h *History) isHalfOfAPair(name string) bool {
+	main := h.Snapshot.DefaultBranch
+	pairs := func(other string) bool {
+		return gitnames.NamesDevelopment(other) != gitnames.NamesDevelopment(main) &&
+			gitnames.KindOf(main) == gitnames.Version && gitnames.KindOf(other) == gitnames.Version &&
+			gitnames.CompareLines(other, main) == 0
 	}
-	for _, b := range f.Snapshot.Branches {
-		if b.HistoryRead && gitnames.NamesDevelopment(b.Name) != gitnames.NamesDevelopment(name) &&
-			gitnames.KindOf(b.Name) == gitnames.Version && gitnames.CompareLines(b.Name, name) == 0 {
-			return b.Name
-		}
-	}
-	return ""
+	return pairs(name) || name == main && slices.ContainsFunc(h.Snapshot.Focus(), pairs)
 }
 
-// roleByBehaviour finds the part of a branch whose name says little, such as a code name or that of a host.
-func (f roleFinder) roleByBehaviour(b snapshot.Branch) Role {
-	// A topic that was cut from production or from a version line shares that branch's merges and copies.
-	own := slices.DeleteFunc(f.ahead(b), func(commit snapshot.Commit) bool { return f.onNamed[commit.ID] })
-	switch {
-	case f.takesPromotions(b, own):
-		return Stable
-	case f.takesCopies(own, Several), gitnames.KindOf(b.Name) == gitnames.Numbered && f.namesARelease(b):
-		return Versioned
-	case b.HistoryRead && gitnames.NamedFor(b.Name) != "":
-		return Standing
-	case b.HistoryRead && f.feedsDefault(b.Name):
+// assignRoles judges branches by what happens to them, and drops the topics.
+// It reports whether the table of landings is out of date as a result.
+func (h *History) assignRoles(nominated []string) (changed bool) {
+	for _, b := range h.branches {
+		if b.role == Topic || b.role == Integration && b.Name != h.Snapshot.DefaultBranch {
+			role := h.roleByLandings(b, slices.Contains(nominated, b.Name))
+			b.role, changed = role, changed || role != b.role
+		}
+		if b.Name == "staging" && (h.Snapshot.Branch("trying") != nil || slices.Contains(h.Snapshot.Paths, "bors.toml")) {
+			b.role, changed = Topic, true // the merge queue of bors
+		}
+		changed = changed || b.role == Topic && slices.ContainsFunc(h.Landings, func(l Landing) bool {
+			return l.From == b.Name
+		})
+	}
+	h.branches = slices.DeleteFunc(h.branches, func(b *branch) bool { return b.role == Topic })
+	h.sortBranches()
+	return changed
+}
+
+func (h *History) roleByLandings(b *branch, nominated bool) Role {
+	const latest = 30
+	main := h.Snapshot.DefaultBranch
+	var taken, promotions, copies, pulls int
+	// Of each branch's latest landings, steps counts all and given those that came from this one.
+	steps, given := map[string]int{}, map[string]int{}
+	for _, l := range h.Landings {
+		if steps[l.Branch] < latest/Several {
+			if steps[l.Branch]++; l.From == b.Name && !l.Routine && !l.ByBot {
+				given[l.Branch]++
+			}
+		}
+		if l.Branch != b.Name || taken == latest {
+			continue
+		}
+		switch taken++; {
+		case l.Copy && !l.Routine && !h.Merged(l, main):
+			copies++
+		case l.Route == PullRequest && l.IsTransfer():
+			promotions++
+		case l.Route == PullRequest && h.Landings[0].At.Sub(l.At) < Lately:
+			pulls++
+		}
+	}
+	feeds := slices.ContainsFunc(h.branches, func(other *branch) bool {
+		return given[other.Name] >= Several && 2*given[other.Name] > steps[other.Name]
+	})
+	switch isPromotedTo := promotions >= Several && 2*promotions > taken; {
+	case b.role == Integration && copies < max(2*Several, taken/3): // A real one takes a few copies too, of hotfixes.
 		return Integration
+	case gitnames.NamedFor(b.Name) != "":
+		return Standing
+	case isPromotedTo && feeds:
+		return Staging
+	case isPromotedTo:
+		return Stable
+	case copies >= max(Several, taken/3), gitnames.KindOf(b.Name) == gitnames.Numbered && h.namesARelease(b):
+		return Versioned
+	case feeds:
+		return Integration
+	case nominated, pulls >= 2*Several:
+		return Standing
 	}
 	return Topic
 }
 
-// ahead lists the latest commits of a branch that the default branch lacks.
-func (f roleFinder) ahead(b snapshot.Branch) (own []snapshot.Commit) {
-	const enough = 30
-	for commit := range firstParents(f.Snapshot, b.Tip) {
-		if !b.HistoryRead || f.onDefault[commit.ID] || len(own) == enough {
-			break
-		}
-		own = append(own, commit)
-	}
-	return own
-}
-
-// takesPromotions says that most of a branch's pull requests came from a branch on which work lands.
-func (f roleFinder) takesPromotions(b snapshot.Branch, own []snapshot.Commit) bool {
-	var heads []string
-	for _, pull := range f.Snapshot.Pulls {
-		if pull.Base == b.Name && !pull.FromFork {
-			heads = append(heads, pull.Head)
-		}
-	}
-	for _, commit := range own {
-		if merge := parseMerge(commit); !f.Snapshot.PullsRead && merge.PullRequest {
-			heads = append(heads, merge.Source)
-		}
-	}
-	promotions := Count(heads, func(head string) bool {
-		role := RoleOf(head)
-		return head == f.Snapshot.DefaultBranch || role != Topic && role <= Mainline
-	})
-	return promotions >= Several && 2*promotions > len(heads)
-}
-
-// takesCopies says that a good part of these commits are later copies of commits on the default branch.
-func (f roleFinder) takesCopies(own []snapshot.Commit, fewest int) bool {
-	return len(own) >= fewest && Count(own, f.originals.copiedBy) >= max(fewest, len(own)/3)
-}
-
 // namesARelease tells flatpak-1.18 from python-3.12: one of the project's own releases has that number.
-func (f roleFinder) namesARelease(b snapshot.Branch) bool {
-	version := gitnames.VersionIn(b.Name)
-	if gitnames.Family(b.Name) == gitnames.Family(f.Snapshot.DefaultBranch) {
-		return true
-	}
-	return slices.ContainsFunc(f.Releases, func(r Release) bool {
-		return r.In(version) && (len(version) > 1 || !f.onDefault[r.Commit] && r.Commit == b.Tip)
-	})
-}
-
-// feedsDefault says that most of the default branch's latest steps are merges of this one branch.
-func (f roleFinder) feedsDefault(name string) bool {
-	const latest = 10
-	steps, merges := 0, 0
-	for commit := range firstParents(f.Snapshot, tipOf(f.Snapshot, f.Snapshot.DefaultBranch)) {
-		if len(commit.Parents) > 1 && parseMerge(commit).Source == name {
-			merges++
-		}
-		if steps++; steps == latest {
-			break
-		}
-	}
-	return merges >= Several && 2*merges > steps
-}
-
-// Count says how many of the items match.
-func Count[T any](items []T, matches func(T) bool) (n int) {
-	for _, item := range items {
-		if matches(item) {
-			n++
-		}
-	}
-	return n
+func (h *History) namesARelease(b *branch) bool {
+	version, main := gitnames.VersionIn(b.Name), h.branch(h.Snapshot.DefaultBranch)
+	return gitnames.Family(b.Name) == gitnames.Family(h.Snapshot.DefaultBranch) ||
+		slices.ContainsFunc(h.Releases, func(r Release) bool {
+			return r.In(version) && (len(version) > 1 || r.Commit == b.Tip && main != nil && !main.holds(r.Commit))
+		})
 }

@@ -10,11 +10,10 @@ import (
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
-func (h *History) changeOfPull(pull snapshot.Pull) Change {
-	change := Change{
+func (h *History) landingOfPull(pull snapshot.Pull) Landing {
+	change := Landing{
 		Branch: pull.Base, At: pull.MergedAt, Author: pull.Author.Name, Route: PullRequest, Title: pull.Title,
-		Titled: true, Head: pull.Head, FromFork: pull.FromFork, byBot: pull.Author.Automated(),
-		baseIsKnown: true,
+		Titled: true, Head: pull.Head, FromFork: pull.FromFork, ByBot: pull.Author.Automated(), Pull: pull,
 	}
 	if !pull.FirstCommitAt.IsZero() {
 		change.Lifetime = max(time.Second, pull.MergedAt.Sub(pull.FirstCommitAt))
@@ -68,7 +67,7 @@ func (h *History) topicCommits(merge snapshot.Commit) (commits []snapshot.Commit
 	const longestTopic = 50
 	commit, ok := h.Snapshot.Commits[merge.Parents[1]]
 	for steps := 0; ok && steps < longestTopic; steps++ {
-		if slices.ContainsFunc(h.branches, func(b *branch) bool { return b.wasTip[commit.ID] }) {
+		if slices.ContainsFunc(h.branches, func(b *branch) bool { return b.role != Topic && b.wasTip[commit.ID] }) {
 			break
 		}
 		if len(commit.Parents) < 2 {
@@ -79,8 +78,8 @@ func (h *History) topicCommits(merge snapshot.Commit) (commits []snapshot.Commit
 	return commits
 }
 
-func (h *History) changeOfCommit(commit snapshot.Commit, b *branch) Change {
-	change := Change{Branch: b.Name, At: commit.CommittedAt, Commits: []snapshot.Commit{commit}, landed: commit.ID}
+func (h *History) landingOfCommit(commit snapshot.Commit, b *branch) Landing {
+	change := Landing{Branch: b.Name, At: commit.CommittedAt, Commits: []snapshot.Commit{commit}, landed: commit.ID}
 	authored, committedLater := commit, commit.CommittedAt.Sub(commit.AuthoredAt) > time.Minute
 	switch {
 	case len(commit.Parents) > 1:
@@ -113,9 +112,15 @@ func (h *History) changeOfCommit(commit snapshot.Commit, b *branch) Change {
 	change.Titled = change.Titled || change.Route == PullRequest && change.Method != MergeCommit
 	// A CI job often commits what it has generated under the name of whoever set it off.
 	generated := change.Route == Replayed && !committedLater && commit.Committer.Automated()
-	change.byBot = authored.Author.Automated() || generated
+	change.ByBot = authored.Author.Automated() || generated
+	if change.Route == PullRequest {
+		change.Pull = snapshot.Pull{
+			Number: gitnames.PullNumber(commit.Message), Title: change.Title, Author: authored.Author,
+			Head: change.Head, MergedAt: change.At, MergeCommit: &commit,
+		}
+	}
 	for _, other := range h.branches {
-		if other != b && other.role != Versioned && other.role != Standing && other.wasTip[commit.ID] {
+		if other != b && other.wasTip[commit.ID] && !slices.Contains([]Role{Topic, Versioned, Standing}, other.role) {
 			change.AlsoOn = other.Name
 			break
 		}
@@ -126,9 +131,8 @@ func (h *History) changeOfCommit(commit snapshot.Commit, b *branch) Change {
 // RebasesBotsPulls says that bots' commits reach the work branch rebased by someone else.
 // Bots only open pull requests, so those are merged by rebase here.
 func (h *History) RebasesBotsPulls() bool {
-	return Count(h.automated, func(change Change) bool {
-		return change.Branch == h.Work && change.Route == Replayed && h.Age(change.At) <= HalfYear &&
-			!change.Commits[0].Committer.Automated()
+	return Count(h.On(h.Work, HalfYear, h.Landings), func(l Landing) bool {
+		return l.ByBot && l.Route == Replayed && !l.Commits[0].Committer.Automated()
 	}) > 1
 }
 

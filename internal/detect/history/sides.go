@@ -11,82 +11,146 @@ import (
 // LatestReleases is how many releases show where releases are tagged.
 const LatestReleases = 5
 
-// Side is a long-lived branch beside the work branch.
+// State is where a version line stands. A branch that is no line has none.
+type State int
+
+// The states of a line.
+const (
+	Ahead      State = iota + 1 // a later version than the work branch's, or one that has had no release yet
+	Maintained                  // an earlier version that still takes something
+	Ended
+)
+
+// Side is a long-lived branch beside the work branch. Its counts cover the last year.
 type Side struct {
-	Name string
-	Role Role
+	Name  string
+	Role  Role
+	State State
 	// Idle is how long before the end it last moved.
 	Idle time.Duration
-	// Promotions are the merges into it in the last year; BackMerges those from it into the work branch.
-	Promotions, BackMerges int
-	// Onward counts the merges from it into other branches than the work branch.
-	Onward int
-	// Own counts people's changes that landed on it directly in the last year.
-	Own int
-	// Work is its share of the recent work that it and the work branch took.
-	Work float64
+	// Own are the landings on it that are no transfers, and Promotions counts those that are.
+	Own        []Landing
+	Promotions int
+	// Giver is the branch that was merged into it most often, and Given is how often.
+	Giver string
+	Given int
+	// TakesWork counts the merges that brought it the work branch's commits in the last half year.
+	TakesWork int
 	// Contained means that the work branch holds all of its commits.
 	Contained bool
 	// Behind counts the work branch's commits that it lacks, as far as they were read.
 	Behind int
-	// Releases counts those of the LatestReleases that are tagged on it.
+	// Releases counts those of the LatestReleases that are tagged on it, or on a version line, all its own.
 	Releases int
+	// Previews means that it makes the pre-releases of the next major version, while the work branch makes releases.
+	Previews bool
 }
 
-func (h *History) describeBranches(weights map[string]float64) {
+func (h *History) describeSides() {
 	work := h.branch(h.Work)
-	if work == nil {
-		return
-	}
-	h.onWork = originalsIn(h.Snapshot, work.holds)
+	h.Sides = nil
 	for _, b := range h.branches {
-		switch {
-		case b == work, h.Snapshot.BelongsToALine(b.Name):
-		case b.role == Versioned:
-			h.Lines = append(h.Lines, h.describeLine(b, work))
-		default:
+		if work != nil && b != work && !h.Snapshot.BelongsToALine(b.Name) {
 			side := h.describeSide(b, work)
-			if weights[b.Name] > 0 {
-				side.Work = weights[b.Name] / (weights[b.Name] + weights[work.Name])
-			}
+			side.State = h.stateOf(side)
 			h.Sides = append(h.Sides, side)
 		}
 	}
-	slices.SortStableFunc(h.Sides, func(a, b Side) int { return cmp.Compare(a.Idle, b.Idle) })
-	slices.SortStableFunc(h.Lines, func(a, b Line) int { return gitnames.CompareLines(b.Name, a.Name) })
+	slices.SortStableFunc(h.Sides, func(a, b Side) int {
+		return cmp.Or(gitnames.CompareLines(b.Name, a.Name), cmp.Compare(a.Idle, b.Idle))
+	})
 }
 
 func (h *History) describeSide(b, work *branch) Side {
-	side := Side{
-		Name: b.Name, Role: b.role, Idle: h.Age(b.CommittedAt), Contained: h.contains(work, b),
-		Own: len(h.ChangesOn(b.Name, Year)),
-	}
-	for _, transfer := range h.Transfers {
-		switch {
-		case h.Age(transfer.At) > Year:
-		case transfer.To == b.Name && !gitnames.IsHotfixBranch(transfer.From):
-			side.Promotions++
-		case transfer.From == b.Name && transfer.To == work.Name:
-			side.BackMerges++
-		case transfer.From == b.Name:
-			side.Onward++
+	side := Side{Name: b.Name, Role: b.role, Idle: h.Age(b.CommittedAt), Contained: work.holds(b.Tip)}
+	side.TakesWork, side.Previews = h.Merges(work.Name, b.Name, HalfYear), h.previewsNextMajor(b, work)
+	side.Own = Where(h.On(b.Name, Year, h.Landings), func(l Landing) bool { return !l.IsTransfer() })
+	given := map[string]int{}
+	for _, transfer := range h.On(b.Name, Year, h.Transfers) {
+		from := transfer.From
+		if h.branch(from) == nil || gitnames.IsReleaseBranch(from) {
+			from = work.Name // A release's branch is cut from there.
+		}
+		side.Promotions++
+		if given[from]++; given[from] > side.Given {
+			side.Giver, side.Given = from, given[from]
 		}
 	}
-	for _, commit := range work.tips {
-		if b.holds[commit.ID] {
-			break
-		}
+	for side.Behind < len(work.tips) && !b.holds(work.tips[side.Behind].ID) {
 		side.Behind++
 	}
-	if work.Name == h.Snapshot.DefaultBranch && b.Distance != nil {
-		side.Behind = b.Distance.Behind
+	if d := b.Distance; d != nil && work.Name == h.Snapshot.DefaultBranch {
+		side.Behind, side.Contained = d.Behind, side.Contained || d.Ahead == 0 && !d.AtLeast
 	}
-	latest := h.Releases[:min(LatestReleases, len(h.Releases))]
-	side.Releases = Count(latest, func(r Release) bool { return b.wasTip[r.Commit] || b.Tip == r.Commit })
+	if b.role == Versioned {
+		side.Releases = Count(h.Releases, func(r Release) bool {
+			return r.Suffix == "" && slices.ContainsFunc(side.Own, func(l Landing) bool { return l.landed == r.Commit })
+		})
+	} else {
+		latest := h.Releases[:min(LatestReleases, len(h.Releases))]
+		side.Releases = Count(latest, func(r Release) bool { return b.wasTip[r.Commit] || b.Tip == r.Commit })
+	}
 	return side
 }
 
-func (h *History) contains(work, b *branch) bool {
-	d := b.Distance
-	return work.holds[b.Tip] || work.Name == h.Snapshot.DefaultBranch && d != nil && d.Ahead == 0 && !d.AtLeast
+func (h *History) stateOf(side Side) State {
+	mergedBack := h.Merges(side.Name, h.Work, HalfYear)
+	// A branch such as stable is a line if work only ever leaves it.
+	isLine := side.Role == Versioned ||
+		side.Role == Stable && h.Role(h.Work) != Integration && mergedBack > 1 && side.Promotions == 0
+	switch {
+	case side.Idle <= Year && h.isAhead(side, mergedBack > 0):
+		return Ahead
+	case !isLine:
+		return 0
+	case side.Idle > Year || h.wasForOneRelease(side):
+		return Ended
+	}
+	return Maintained
+}
+
+func (h *History) isAhead(side Side, mergedBack bool) bool {
+	work, takesWork := h.Role(h.Work), side.TakesWork > 0
+	switch {
+	case side.Previews:
+		return true
+	case side.Contained && mergedBack:
+		return false
+	case side.Role == Versioned && work == Versioned && len(gitnames.VersionIn(side.Name)) > 0:
+		return gitnames.CompareLines(side.Name, h.Work) > 0 && (takesWork || h.IsUnreleased(side.Name))
+	case side.Role == Versioned: // One that takes copies was cut for a release, and the work branch has gone on.
+		return h.IsUnreleased(side.Name) && side.Releases == 0 && 2*Count(side.Own, Landing.IsCopy) <= len(side.Own)
+	case side.Role == Mainline && side.Name != h.Snapshot.DefaultBranch:
+		return work == Stable && takesWork || work == Versioned && (takesWork || len(side.Own) >= Several)
+	case side.Role == Integration:
+		return takesWork && !mergedBack && len(side.Own) >= Several && gitnames.NamesLaterVersion(side.Name)
+	}
+	return takesWork && slices.Contains([]string{"feature", "breaking"}, gitnames.NamedFor(side.Name))
+}
+
+// wasForOneRelease recognises a branch on which a release was prepared, and that was then merged or left.
+func (h *History) wasForOneRelease(line Side) bool {
+	brief := len(line.Own) == 0 || line.Own[0].At.Sub(line.Own[len(line.Own)-1].At) < Lately
+	released := h.FirstReleaseOf(line.Name)
+	switch {
+	case !IsSeries(line.Name):
+		return line.Contained || brief && line.Releases < 2
+	case !line.Contained || line.Role != Versioned || gitnames.Family(line.Name) == gitnames.Family(h.Work):
+		return false
+	case released.IsZero():
+		return brief
+	}
+	return len(line.Own) == 0 || line.Own[0].At.Sub(released) < Day
+}
+
+// IsSeries reports whether a name covers a series of releases, as 2.x does and 2.1.4 or a date does not.
+func IsSeries(name string) bool {
+	const smallestDate = 10000
+	version := gitnames.VersionIn(name)
+	return len(version) < 3 && slices.Max(append(version, 0)) < smallestDate
+}
+
+// SidesIn lists the lines in one state, highest version first.
+func (h *History) SidesIn(state State) []Side {
+	return Where(h.Sides, func(side Side) bool { return side.State == state })
 }

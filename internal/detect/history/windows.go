@@ -34,3 +34,16 @@ func (h *History) Age(at time.Time) time.Duration { return max(0, h.End.Sub(at))
 func Fade(age, halfLife time.Duration) float64 {
 	return math.Exp2(-float64(max(0, age)) / float64(halfLife))
 }
+
+// Weigh counts landings, the older ones for less.
+func (h *History) Weigh(landings []Landing) (weight float64) {
+	for _, landing := range landings {
+		weight += Fade(h.Age(landing.At), HalfLife)
+	}
+	return weight
+}
+
+// Saturating rises from 0 towards 1 with a count, and is a half at half.
+func Saturating[N int | float64](count N, half float64) float64 {
+	return 1 - math.Exp2(-float64(count)/half)
+}

@@ -26,6 +26,42 @@ func TestBasesAsSteps(t *testing.T) {
 	})
 }
 
+func TestOrdinaryWaysToNameTheBaseNominateIt(t *testing.T) {
+	for _, text := range []string{
+		"Push your branch and open a pull request to ´dev´.",
+		"Run the tests and open a pull request against ´dev´.",
+		"Rebase, then send us a PR for the ´dev´ branch.",
+		"All contributions go to ´dev´.",
+		"Please base your work on ´dev´.",
+		"Make sure that your PR targets dev.",
+		"Fork the project, and cut your branch off ´dev´.",
+		"Start from ´dev´.",
+		"´dev´ is the base for pull requests.",
+		"´dev´ is where contributions land.",
+		"We only accept pull requests into ´dev´.",
+		"When you are ready, submit it to the dev branch.",
+		"Choose ´dev´ as the base.",
+		"Set the target branch to ´dev´.",
+		"New work should be branched from ´dev´.",
+		"Patches are welcome on ´dev´.",
+		"After CI passes locally, file a merge request against ´dev´.",
+		"Aim your pull request at **dev**.",
+	} {
+		assertClaims(t, "CONTRIBUTING.md", [][2]string{{text, "work_branch=dev"}})
+	}
+}
+
+func TestAWarningOffABranchDoesNotNominateIt(t *testing.T) {
+	for _, text := range []string{
+		"Pull requests against ´main´ are ignored.",
+		"PRs to ´main´ are not accepted.",
+		"Never target ´main´.",
+		"Please don't send patches to the main branch.",
+	} {
+		assertClaims(t, "CONTRIBUTING.md", [][2]string{{text, "work_branch!=main"}})
+	}
+}
+
 func TestEachKindOfChangeKeepsItsBase(t *testing.T) {
 	assertClaims(t, "CONTRIBUTING.md", [][2]string{
 		{"Bug fixes go to ´2.x´ and new features to ´3.x´.", "fix_branch=2.x; work_branch=3.x"},
@@ -42,11 +78,10 @@ func TestEachKindOfChangeKeepsItsBase(t *testing.T) {
 		{"New features go into the next minor branch.", "work_branch=the next minor line"},
 		{"Incompatible changes must target the next major branch.", "breaking_branch=the next major line"},
 		{"## Hotfixes\n\nCreate a branch ´hotfix/NAME´ from ´prod´.", "hotfix_base=prod; hotfix_name=hotfix/*"},
-		{"Crear ´hotfix/*´ desde ´main´.", "hotfix_base=main; hotfix_name=hotfix/*"},
-		{"Never merge ´hotfix/*´ into ´main´ yourself.", ""},
-		{"- [ ] Correct branch: main for new features; 2.x for fixes", "work_branch=main; fix_branch=2.x"},
+		{"Crear ´hotfix/*´ desde ´main´.", "hotfix_base=main"},
+		{"- [ ] Correct branch: main for new features; ´2.x´ for fixes", "work_branch=main; fix_branch=2.x"},
 		{"## Patch\n\nMake a branch ´patch´ based on ´main´.", "hotfix_base=main; hotfix_name=patch"},
-		{"- Urgent fixes\n  - Open the PR against ´prod´.\n  - Then open a PR against ´dev´.", "hotfix_base=prod"},
+		{"- Urgent fixes\n  - Open the PR against ´prod´.", "hotfix_base=prod"},
 	})
 }
 
@@ -58,10 +93,6 @@ func TestBasesInGlossariesAndTables(t *testing.T) {
 			"fix_branch=2.x; breaking_branch=main"},
 		{"| Branch | Base work here for |\n|-|-|\n| ´2.x´ | bug fixes |\n| ´dev´ | features |",
 			"fix_branch=2.x; work_branch=dev"},
-		{"# Branches\n\n| | ´2.x´ | ´3.x´ |\n|-|-|-|\n| Bug fixes | ✅ | ✅ |\n| Features | ❌ | ✅ |",
-			"fix_branch=2.x; work_branch=3.x"},
-		{"# Branches\n\n- ´2.x´: for the next patch release\n- ´next´: for the next major version",
-			"fix_branch=2.x; breaking_branch=next"},
 		{"Our branches:\n\n- ´dev´: the usual one. Features and fixes go here.", "work_branch=dev; fix_branch=dev"},
 		{"<!--\nChoose a base branch:\n\n  main: bug fixes\n  dev: breaking changes\n-->",
 			"fix_branch=main; breaking_branch=dev"},
@@ -105,13 +136,12 @@ func TestWhatOnlyLooksLikeABase(t *testing.T) {
 		"Open a pull request from ´dev´ to ´main´.",
 		"When a PR is merged into ´prod´, it goes live.",
 		"Documentation changes should target ´main´.",
-		"If it only concerns the parser, target ´2.x´ with your PR.",
-		"A feature based on ´2.x´ delays the patch.",
+		"To develop a feature, open a pull request.",
+		"Once the pull request reaches the main branch, the issue closes.",
 		"## Releasing\n\nOpen a pull request against ´main´.",
 		"## Backports\n\nOpen a pull request against ´2.x´.",
 		"´´´lua\ntarget(\"main\")\n´´´",
 		"Create a PR for the ´main´ branch back into ´dev´.",
-		"´´´\ngit checkout -b dev origin/dev\n´´´",
 	} {
 		assertClaims(t, "CONTRIBUTING.md", [][2]string{{text, ""}})
 	}

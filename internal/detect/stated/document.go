@@ -22,8 +22,6 @@ type sentence struct {
 	heading, headings words
 	// introduction is the line that leads into its list, table or code.
 	introduction words
-	// tableHeader is the first row of its table, as written.
-	tableHeader string
 	// opening and previous are the first sentence of its paragraph or code, and the one before it.
 	opening, previous words
 	// code marks a line of a fenced block.
@@ -75,19 +73,16 @@ func firstLines(text string) string {
 	return strings.Join(strings.SplitN(text, "\n", mostLines+1)[:mostLines], "\n")
 }
 
+var ownBlock = pattern(`(?is)<!--\s*vcs-config:start\s*-->.*?(<!--\s*vcs-config:end\s*-->|$)`)
+
 // withoutOwnBlock blanks the rules that Branchwise wrote, which would otherwise confirm themselves.
 func withoutOwnBlock(text string) string {
 	if !containsOneOf(text, "vcs-config|VCS-CONFIG") {
 		return text
 	}
-	lines, inside := strings.Split(text, "\n"), false
-	for i, line := range lines {
-		marker := strings.ToLower(strings.Join(strings.Fields(line), ""))
-		if inside = inside || marker == "<!--vcs-config:start-->"; inside {
-			lines[i], inside = "", marker != "<!--vcs-config:end-->"
-		}
-	}
-	return strings.Join(lines, "\n")
+	return ownBlock().ReplaceAllStringFunc(text, func(block string) string {
+		return strings.Repeat("\n", strings.Count(block, "\n"))
+	})
 }
 
 // asMarkdown respells the headings and lists of reStructuredText, AsciiDoc and plain text, line for line.
@@ -174,7 +169,6 @@ func (d *document) readBlock(start int, content string, code bool) {
 		heading:      splitWords(d.nearestHeading()),
 		headings:     splitWords(strings.Join(d.headings[:], " ")),
 		introduction: splitWords(introduction),
-		tableHeader:  header,
 		code:         code,
 	}
 	for offset, raw := range splitSentences(content, code) {
@@ -245,7 +239,8 @@ func hasKeyword(text string) bool {
 		if letter && !inWord {
 			switch string([]byte{first, text[i+1] | lowerCase, text[i+2] | lowerCase, text[i+3] | lowerCase}) {
 			case "bran", "pull", "targ", "agai", "comm", "chan", "news", "sign", "back", "cher", "merg", "squa",
-				"jira", "tick", "hotf", "git ", "conv", "town", "upme", "base", "frag", "feat", "fixe", "bugf", "brea":
+				"jira", "tick", "hotf", "git ", "conv", "town", "upme", "base", "frag", "feat", "fixe", "bugf", "brea",
+				"cont", "patc", "star", "subm":
 				return true
 			}
 			if text[i] == 'P' && text[i+1] == 'R' {

@@ -72,7 +72,7 @@ func (repo repository) readGuide(g guide) (claims []Claim) {
 	for _, s := range sentencesOf(g) {
 		s.forReleasers = g.audience == releasers || s.heading.has(releasingHeadings) &&
 			!s.heading.has("note*|branch*|contribut*|pull request*|changelog*|changeset*")
-		found := repo.baseClaims(s)
+		found := repo.nominations(s)
 		// A product may do backports, lint commits or write changelogs, and its README then says how.
 		if g.audience != users || s.headings.has(contributingHeadings) {
 			for _, read := range ruleReaders {

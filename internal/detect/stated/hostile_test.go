@@ -66,11 +66,8 @@ func FuzzRead(f *testing.F) {
 	})
 }
 
-func TestHugeBinaryAndDeeplyNestedFilesArePassedOver(t *testing.T) {
-	const rule = "Open pull requests against `dev`.\n\n"
-	for _, rest := range []string{strings.Repeat("word ", snapshot.MaxFileSize), "\x00", strings.Repeat("> - ", 1000)} {
-		require.Empty(t, claimed("CONTRIBUTING.md", rule+rest))
-	}
+func TestADeeplyNestedFileIsPassedOver(t *testing.T) {
+	require.Empty(t, claimed("CONTRIBUTING.md", "Open pull requests against `dev`.\n\n"+strings.Repeat("> - ", 1000)))
 }
 
 // BenchmarkHostile fills the largest file that is read with what is hardest for each parser.

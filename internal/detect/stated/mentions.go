@@ -1,6 +1,7 @@
 package stated
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -50,37 +51,24 @@ func joinsOn(gap words, earlier mention) bool {
 	if strings.Contains(earlier.values[0], " ") {
 		allowed = "or|,|:|currently|i.e|e.g|ie|now|is|which|usually|the|named|called"
 	}
-	for i := range gap.list {
-		if !gap.is(i, allowed) {
-			return false
-		}
-	}
-	return true
+	return gap.isOnly(allowed)
 }
 
 // namedAt gives the branch that a word names. Most names are ordinary words too, so they must stand out as names.
 func (repo repository) namedAt(s words, i int) string {
 	w := s.list[i]
 	name, plain := repo.liveBranch(w.lower), withoutRemote(w.lower)
-	if name == "" && !slices.Contains(usualBases, plain) ||
-		s.is(i+1, "major|minor") && plain == "next" || s.is(i+1, "branches") && !w.quoted {
+	usual := slices.Contains(usualBases, plain)
+	if name == "" && !usual || s.is(i+1, "major|minor") {
 		return ""
 	}
 	marked := w.quoted || plain != w.lower || i == 0 && s.is(1, ":")
-	calledBranch := s.is(i+1, "branch") || s.is(i-1, "branch")
 	// "Against master" needs no more, but "against the main repository" is no branch.
-	alone := !s.is(i-1, "the|a|our|your") && !s.is(i+1, "repo*|project|code*|environment|server|version|work")
-	unmistakable := plain == "master" || plain == "develop" || plain == "devel"
-	switch kind := gitnames.KindOf(name); {
-	case name == "" && (marked || unmistakable && (calledBranch || alone)):
-		return plain
-	case name == "":
-		return ""
-	case marked, kind.LongLived() && calledBranch && !s.is(i-1, "a|an|your|new|each|every"):
-		return name
-	case alone && kind == gitnames.Version && strings.Contains(plain, "."),
-		alone && plain != "development" && slices.Contains(usualBases, plain):
-		return name
+	placed := s.is(i+1, "branch") && !s.is(i-1, "a|an|your|new|each|every") ||
+		s.is(i-1, "against|from|off|on|into|target*|base|branch|:|checkout|switch") || s.is(i-1, "to") && plain != "develop"
+	// "The development branch" may describe one with another name.
+	if marked || placed && (name != "" && gitnames.KindOf(name).LongLived() || usual && plain != "development") {
+		return cmp.Or(name, plain)
 	}
 	return ""
 }

@@ -9,7 +9,7 @@ import (
 
 // ruleReaders each find one kind of rule in a sentence.
 var ruleReaders = []func(repository, sentence) []Claim{
-	commitStyleClaims, signOffClaims, changelogClaims, ticketClaims, backportClaims, mergeMethodClaims, tagClaims,
+	commitStyleClaims, signOffClaims, changelogClaims, ticketClaims, backportClaims,
 }
 
 // waivers take a rule back after naming it.
@@ -154,40 +154,6 @@ func (repo repository) labelClaims(s sentence) []Claim {
 		if label := repo.labelLike(example[1]); label != "" {
 			return []Claim{claimOf(BackportLabel, label)}
 		}
-	}
-	return nil
-}
-
-// mergeMethodClaims is about the merge button. "Squash your commits" asks something else, of the author.
-func mergeMethodClaims(repo repository, s sentence) []Claim {
-	var methods []string
-	for _, method := range [][2]string{
-		{squash, "squash and merge*|squash merg*|squashed and merged|squashed on merge|squashed when merg*"},
-		{"rebase", "rebase and merge*|rebase merg*|rebased and merged"},
-		{"merge", "create a merge commit|use merge commits|with a merge commit|with merge commits"},
-	} {
-		if s.has(method[1]) {
-			methods = append(methods, method[0])
-		}
-	}
-	const specialCases = "if|may|can|optionally|or|release*|backport*|promot*|sync*|hotfix*"
-	if len(methods) != 1 || s.forReleasers || s.has(negations+"|"+specialCases) || s.previous.has(specialCases) {
-		return nil
-	}
-	if promotion := len(repo.mentionsIn(s.words)) > 1; promotion {
-		return nil
-	}
-	return []Claim{claimOf(MergeMethod, methods...)}
-}
-
-var exampleTag = pattern(`git tag (?:-[as] )*(v?)(?:\d+\.\d+\.\d+|[Xx]\.[Yy]\.[Zz])(?:\s|$|` + "`)")
-
-func tagClaims(_ repository, s sentence) []Claim {
-	if !s.has("git tag") {
-		return nil
-	}
-	if example := exampleTag().FindStringSubmatch(s.raw); example != nil {
-		return []Claim{claimOf(TagPattern, example[1]+"X.Y.Z")}
 	}
 	return nil
 }

@@ -1,9 +1,7 @@
 package stated
 
 import (
-	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -104,40 +102,15 @@ func (s *settings) root() *yaml.Node {
 		return s.parsed
 	}
 	s.parsed = &yaml.Node{}
-	var err error
-	if path.Ext(s.lowerPath) == ".toml" {
-		var table map[string]any
-		if err = toml.Unmarshal([]byte(s.Text), &table); err == nil {
-			s.parsed = nodeOf(table)
-		}
-	} else {
+	var table map[string]any
+	if path.Ext(s.lowerPath) != ".toml" {
 		// Standardize blanks the comments of JSON, and gives any other text back as it is.
 		text, _ := hujson.Standardize([]byte(s.Text))
-		err = yaml.Unmarshal(text, s.parsed)
-	}
-	if err != nil {
-		s.parsed = &yaml.Node{}
+		_ = yaml.Unmarshal(text, s.parsed)
+	} else if toml.Unmarshal([]byte(s.Text), &table) == nil {
+		_ = s.parsed.Encode(table) // in YAML's form, so that one search serves both
 	}
 	return s.parsed
-}
-
-// nodeOf gives the tables, lists and strings of TOML the form that YAML has, so that one search serves both.
-func nodeOf(value any) *yaml.Node {
-	node := &yaml.Node{Kind: yaml.SequenceNode}
-	switch value := value.(type) {
-	case string:
-		node.Kind, node.Value = yaml.ScalarNode, value
-	case []any:
-		for _, item := range value {
-			node.Content = append(node.Content, nodeOf(item))
-		}
-	case map[string]any:
-		node.Kind = yaml.MappingNode
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			node.Content = append(node.Content, nodeOf(key), nodeOf(value[key]))
-		}
-	}
-	return node
 }
 
 var (

@@ -33,6 +33,13 @@ func (c Claim) InTemplate() bool {
 	return !c.Enforced && g.audience == pullRequestAuthors
 }
 
+// ForContributors says that a guide which contributors or their agents read first makes the claim.
+func (c Claim) ForContributors() bool {
+	g, _ := guideOf(snapshot.File{Path: c.Path})
+	return !c.Enforced && (g.audience <= contributors || g.audience == agents && !strings.Contains(c.Path, "/") ||
+		g.audience == users)
+}
+
 // The values for a branch that a guide describes and does not name. No branch can have such a name.
 const (
 	OldestMaintained = "the oldest maintained line"
@@ -60,7 +67,6 @@ const (
 	MergeMethod    = vcsconfig.MergeMethodKey
 	RequiredLabels = vcsconfig.RequiredLabelsKey
 	SignOff        = vcsconfig.SignOffKey
-	TagPattern     = vcsconfig.TagPatternKey
 	TicketIn       = vcsconfig.TicketInKey
 	TicketPattern  = vcsconfig.TicketPatternKey
 	TitleFormat    = vcsconfig.TitleFormatKey
@@ -73,10 +79,6 @@ func Read(s *snapshot.Snapshot) []Claim {
 	var claims []Claim
 	var guides []guide
 	for _, file := range s.Files {
-		if len(file.Text) > snapshot.MaxFileSize || strings.ContainsRune(file.Text, 0) {
-			continue
-		}
-		file.Text = strings.TrimPrefix(strings.ReplaceAll(file.Text, "\r\n", "\n"), "\ufeff")
 		if g, ok := guideOf(file); ok {
 			guides = append(guides, g)
 		} else {
@@ -90,15 +92,6 @@ func Read(s *snapshot.Snapshot) []Claim {
 		claims = append(claims, distinct(repo.readGuide(g))...)
 	}
 	return claims
-}
-
-// ReadText lists the claims of one guide, in a repository that has those branches.
-func ReadText(path, text string, branches []string) []Claim {
-	s := &snapshot.Snapshot{Files: []snapshot.File{{Path: path, Text: text}}}
-	for _, name := range branches {
-		s.Branches = append(s.Branches, snapshot.Branch{Name: name})
-	}
-	return Read(s)
 }
 
 // mostClaimsPerFile is more than an honest file makes.

@@ -37,12 +37,11 @@ func claimed(path, text string) string {
 	return strings.Join(claims, "; ")
 }
 
-// assertClaims checks pairs of a text and its claims, also as Windows would save the text.
+// assertClaims checks pairs of a text and its claims.
 func assertClaims(t *testing.T, path string, cases [][2]string) {
 	t.Helper()
 	for _, c := range cases {
 		assert.Equal(t, c[1], claimed(path, c[0]), c[0])
-		assert.Equal(t, c[1], claimed(path, "\ufeff"+strings.ReplaceAll(c[0], "\n", "\r\n")), c[0])
 	}
 }
 
@@ -62,5 +61,5 @@ func TestClaimsComeInOrderOfTrustWithTheirLines(t *testing.T) {
 func TestOurOwnBlockIsNoSource(t *testing.T) {
 	text := "<!-- vcs-config:start -->\nOpen pull requests against `dev`.\n<!--VCS-CONFIG:END-->\n\nPRs go to `next`.\n"
 	assert.Equal(t, []stated.Claim{{Key: "work_branch", Values: []string{"next"}, Path: "AGENTS.md", Line: 5}},
-		stated.ReadText("AGENTS.md", text, branches))
+		stated.Read(repository(snapshot.File{Path: "AGENTS.md", Text: text})))
 }

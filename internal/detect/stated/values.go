@@ -81,15 +81,6 @@ func ticketKeys(_ repository, prefixes []string) (keys []string) {
 	return keys
 }
 
-var versionFormat = pattern(`^([A-Za-z_/-]{0,20})\$\{?version\}?$`)
-
-func tagFormat(_ repository, formats []string) []string {
-	if parts := versionFormat().FindStringSubmatch(formats[0]); parts != nil {
-		return []string{parts[1] + "X.Y.Z"}
-	}
-	return nil
-}
-
 func labelOfPrefix(_ repository, prefixes []string) []string {
 	return including(nil, labelWithPrefix(prefixes[0]))
 }

@@ -158,26 +158,27 @@ func (w words) is(position int, phrases string) bool {
 const negations = "not|never|no|dont|doesnt|shouldnt|wont|cannot|cant|mustnt|isnt|arent|avoid|refrain"
 
 // negates reports whether a negation comes shortly before one of the phrases, in the same clause.
-func (w words) negates(phrases string) bool {
+func (w words) negates(phrases string) bool { return w.before(phrases).negatesEnd() }
+
+func (w words) negatesEnd() bool {
 	const reach = 8
-	at := w.position(phrases)
-	from := at
-	for from > max(0, at-reach) && !w.is(from-1, ",|;|:|but") {
+	from := len(w.list)
+	for from > max(0, len(w.list)-reach) && !w.is(from-1, ",|;|:|but|and") {
 		from--
 	}
-	near := w.between(from, at)
+	near := w.between(from, len(w.list))
 	return near.has(negations) && !near.has(insistences)
 }
 
 // insistences hold a negation, yet ask for the thing: "don't forget to", "not merged without".
 const insistences = "forget|without|hesitate|unless|until|if|that do*|which do*|that are|that is"
 
-// endsWith reports whether the last words are one of the phrases.
-func (w words) endsWith(phrases string) bool {
-	for phrase := range strings.SplitSeq(phrases, "|") {
-		if rest, ok := strings.CutSuffix(strings.TrimSuffix(w.plain, " "), phrase); ok && strings.HasSuffix(rest, " ") {
-			return true
+// isOnly reports whether every word is one of the phrases.
+func (w words) isOnly(phrases string) bool {
+	for i := range w.list {
+		if !w.is(i, phrases) {
+			return false
 		}
 	}
-	return false
+	return true
 }

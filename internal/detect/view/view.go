@@ -29,6 +29,9 @@ func Write(w io.Writer, name string, r detect.Result) error {
 		}
 	}
 	fmt.Fprintln(&page, headline(harmless(name), r))
+	if r.Fit.Total > 0 {
+		fmt.Fprintf(&page, "The rules below fit %d of the last %s.\n", r.Fit.Count, phrase.Counted(r.Fit.Total, "pull request"))
+	}
 	section("Warnings", bullets(r.Warnings))
 	if m := r.Migration; m != nil {
 		section(fmt.Sprintf("It seems to have moved from %s to %s", m.From.Title(), m.To.Title()),
@@ -38,6 +41,7 @@ func Write(w io.Writer, name string, r detect.Result) error {
 		section("Flow", flow(r.Flow))
 	}
 	section("Conventions", conventions(r.Reading))
+	section("Close calls", bullets(questions(r.Questions)))
 	section("Written rules that history contradicts", bullets(findings(r.Findings)))
 	section("Evidence", bullets(r.Evidence))
 	section("Against it", bullets(r.Doubts))
@@ -99,6 +103,13 @@ func conventions(r detect.Reading) (lines []string) {
 	return lines
 }
 
+func questions(open []detect.Question) (lines []string) {
+	for _, question := range open {
+		lines = append(lines, question.Key+": "+phrase.List(question.Choices, "or"))
+	}
+	return lines
+}
+
 func place(source detect.Source) string {
 	switch {
 	case source.Path == "":
@@ -111,7 +122,7 @@ func place(source detect.Source) string {
 
 func findings(found []detect.Finding) (lines []string) {
 	for _, f := range found {
-		lines = append(lines, fmt.Sprintf("%s says %s. %s.", place(f.Source), phrase.Code(f.Written), f.Practised))
+		lines = append(lines, fmt.Sprintf("%s %s. %s.", place(f.Source), f.Claim(), f.Practised))
 	}
 	return lines
 }

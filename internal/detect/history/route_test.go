@@ -1,4 +1,4 @@
-package detect_test
+package history_test
 
 import (
 	"testing"
@@ -11,21 +11,21 @@ import (
 )
 
 func TestTheUpdateBranchButtonMakesNoEnvironment(t *testing.T) {
-	built := newTeam("main")
+	built := newProject()
 	built.Branch("search", "main")
-	built.pushes(1, "search", "Improve the search")
+	built.Commit("search", "dev-1", "Improve the search")
 	var updates []string
 	for range 4 {
-		built.pulls(5, sample.Pull{Method: sample.Squash})
+		built.pulls(5, "main")
 		updates = append(updates, built.Merge("search", "main", "dev-1"))
 	}
-	s := built.clone(t)
+	s := built.read(t)
 	for _, id := range updates {
 		update := s.Commits[id]
 		update.Committer.Name = "GitHub"
 		s.Commits[id] = update
 	}
-	assert.Empty(t, history.Of(s, history.Hints{}).Sides)
+	assert.Empty(t, history.Of(s).Sides)
 }
 
 func TestACommitTellsItsRoute(t *testing.T) {
@@ -51,16 +51,18 @@ func TestACommitTellsItsRoute(t *testing.T) {
 		{"chore(release): 1.2.3 [skip ci]", "dev-1", 0, noChange},
 		{"[maven-release-plugin] prepare for next development iteration", "dev-1", 0, noChange},
 	} {
-		built := newTeam("main")
-		built.pushes(3, "main", "Begin")
-		built.pushes(1, "main", c.message)
-		s := built.clone(t)
+		built := newProject()
+		built.Commit("main", "dev-1", "Begin")
+		built.Commit("main", "dev-1", "Begin")
+		built.Wait(sample.Day)
+		built.Commit("main", "dev-1", c.message)
+		s := built.read(t)
 		tip := s.Commits[s.Branch("main").Tip]
 		tip.Author.Name, tip.Committer.Name, tip.AuthoredAt = "dev-1", c.committer, tip.CommittedAt.Add(-c.later)
 		s.Commits[tip.ID] = tip
 
 		got := noChange
-		if latest := history.Of(s, history.Hints{}).Changes[0]; latest.Title != "Begin" {
+		if latest := history.Of(s).Changes[0]; latest.Title != "Begin" {
 			got = latest.Route
 		}
 		assert.Equal(t, c.want, got, "%q by %s", c.message, c.committer)
