@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/branchwise/branchwise/internal/agents/codingagent"
 	"github.com/branchwise/branchwise/internal/agents/guidance"
@@ -120,8 +121,6 @@ type hookStatus struct {
 func (c *hookStatus) Run(ctx context.Context) error {
 	config, configErr := c.clone.Config(ctx, c.server())
 	status := c.clone.Status(c.wants("pre-push"), c.agents(), config, configErr)
-	for _, line := range slices.Concat(status.Facts, status.Advice) {
-		fmt.Println(line)
-	}
-	return nil
+	_, err := fmt.Println(strings.Join(slices.Concat(status.Facts, status.Advice), "\n"))
+	return err
 }

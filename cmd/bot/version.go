@@ -33,9 +33,9 @@ func (versionFlag) BeforeReset(app *kong.Kong) error {
 	if name == unstamped {
 		name = cmp.Or(checkoutVersion(), name)
 	}
-	fmt.Fprintln(app.Stdout, "Branchwise", name)
-	app.Exit(0)
-	return nil
+	defer app.Exit(0)
+	_, err := fmt.Fprintln(app.Stdout, "Branchwise", name)
+	return err
 }
 
 // checkoutVersion names the commit that the source's checkout was at when this program was built.
