@@ -7,7 +7,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
-	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/command"
 	"github.com/branchwise/branchwise/internal/phrase"
 )
 
@@ -41,20 +41,20 @@ func startsWithVerb(text string) bool {
 
 // Commands finds the commands in a comment. A command starts a line of an
 // ordinary paragraph: in a quote, a list, code or HTML it is only talked about.
-func Commands(commentBody string) []dialogue.Command {
+func Commands(commentBody string) []command.Command {
 	if !MayHoldCommand(commentBody) {
 		return nil
 	}
 	lines := proseLines(commentBody)
-	var commands []dialogue.Command
+	var commands []command.Command
 	for i, line := range lines {
 		if !line.isCommand() {
 			continue
 		}
-		command, _ := dialogue.ParseCommand(line.text)
-		command = withDescription(command, line, lines[i+1:])
-		if len(commands) < maxCommands && (len(commands) == 0 || commands[len(commands)-1] != command) {
-			commands = append(commands, command)
+		typed, _ := command.Parse(line.text)
+		typed = withDescription(typed, line, lines[i+1:])
+		if len(commands) < maxCommands && (len(commands) == 0 || commands[len(commands)-1] != typed) {
+			commands = append(commands, typed)
 		}
 	}
 	return commands
@@ -62,25 +62,25 @@ func Commands(commentBody string) []dialogue.Command {
 
 // withDescription gives a command the rest of the comment, up to the next command. After a standard
 // workflow's bare name that is conversation, unless a colon or a list ties it to the name.
-func withDescription(c dialogue.Command, first line, following []line) dialogue.Command {
+func withDescription(c command.Command, first line, following []line) command.Command {
 	switch rest := ownText(first, following); {
 	case rest == "":
 	case c.Continues():
-		c, _ = dialogue.ParseCommand(first.text + " " + rest)
+		c, _ = command.Parse(first.text + " " + rest)
 	case c.Workflow == "" && c.System == "":
 	case strings.HasSuffix(first.text, ":") || following[0].listed:
-		c.Text = phrase.OneLine(rest, dialogue.MaxText+1)
+		c.Text = phrase.OneLine(rest, command.MaxText+1)
 	default:
-		c.Below = phrase.OneLine(rest, dialogue.MaxText+1)
+		c.Below = phrase.OneLine(rest, command.MaxText+1)
 	}
 	return c
 }
 
 // ownText joins the lines after a command, up to the next one. A quote is someone else's words,
 // unless a colon brings it in.
-func ownText(command line, following []line) string {
+func ownText(first line, following []line) string {
 	var texts []string
-	last := command
+	last := first
 	for i, next := range following {
 		if next.isCommand() || startsQuotedMail(following[i:]) {
 			break
@@ -120,7 +120,7 @@ func (l line) isCommand() bool {
 	if !l.plain || !strings.HasPrefix(l.text, "/") || !startsWithVerb(l.text[1:]) {
 		return false
 	}
-	_, ok := dialogue.ParseCommand(l.text)
+	_, ok := command.Parse(l.text)
 	return ok
 }
 

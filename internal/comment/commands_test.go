@@ -10,17 +10,18 @@ import (
 
 	"github.com/branchwise/branchwise/internal/comment"
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/command"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 var (
-	redetect = dialogue.Command{Verb: dialogue.Redetect}
-	trunk    = dialogue.Command{Verb: dialogue.Choose, Workflow: "trunk-based"}
-	signOff  = dialogue.Command{Verb: dialogue.Set, Key: "sign_off", Text: "true"}
+	redetect = dialogue.Command{Verb: command.Redetect}
+	trunk    = dialogue.Command{Verb: command.Choose, Workflow: "trunk-based"}
+	signOff  = dialogue.Command{Verb: command.Set, Key: "sign_off", Text: "true"}
 )
 
 func custom(text string) dialogue.Command {
-	return dialogue.Command{Verb: dialogue.Choose, Workflow: "custom", Text: text}
+	return dialogue.Command{Verb: command.Choose, Workflow: "custom", Text: text}
 }
 
 var comments = map[string][]dialogue.Command{
@@ -30,9 +31,9 @@ var comments = map[string][]dialogue.Command{
 	"/redetect\n/redetect":             {redetect},
 	"> /workflow gitflow\n\n/redetect": {redetect},
 	"/redetect\n---\nSent by phone":    {redetect},
-	"/workflow trunk\nThanks!":         {{Verb: dialogue.Choose, Workflow: "trunk-based", Below: "Thanks!"}},
+	"/workflow trunk\nThanks!":         {{Verb: command.Choose, Workflow: "trunk-based", Below: "Thanks!"}},
 	"/workflow trunk\n\n- Docs go to `docs`.": {
-		{Verb: dialogue.Choose, Workflow: "trunk-based", Text: "- Docs go to `docs`."},
+		{Verb: command.Choose, Workflow: "trunk-based", Text: "- Docs go to `docs`."},
 	},
 
 	"/workflow trunk\n/workflow set sign_off true\nThanks!":    {trunk, signOff},
@@ -50,8 +51,8 @@ var comments = map[string][]dialogue.Command{
 	"/workflow custom One.\n\nOn Monday, a bot\nwrote:\n\n> Hello": {custom("One.")},
 	"/workflow custom One.\n\nOn Fridays:\n\n> ship":               {custom("One. On Fridays: ship")},
 
-	"/workflow set details One.\r\n\r\nTwo.": {{Verb: dialogue.Set, Key: "details", Text: "One. Two."}},
-	"/workflow set details none\nThanks!":    {{Verb: dialogue.Set, Key: "details", Text: "none"}},
+	"/workflow set details One.\r\n\r\nTwo.": {{Verb: command.Set, Key: "details", Text: "One. Two."}},
+	"/workflow set details none\nThanks!":    {{Verb: command.Set, Key: "details", Text: "none"}},
 
 	"try /redetect":              nil,
 	"> /redetect":                nil,
@@ -120,5 +121,5 @@ func FuzzCommands(f *testing.F) {
 
 func TestDeepNestingIsCutAndHidesNoCommand(t *testing.T) {
 	body := "/redetect\n\n" + strings.Repeat("- ", 30_000) + "/workflow trunk\n\n/workflow"
-	require.Equal(t, []dialogue.Command{{Verb: dialogue.Redetect}, {Verb: dialogue.ShowMenu}}, comment.Commands(body))
+	require.Equal(t, []dialogue.Command{{Verb: command.Redetect}, {Verb: command.ShowMenu}}, comment.Commands(body))
 }

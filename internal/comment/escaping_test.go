@@ -13,8 +13,8 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/branchwise/branchwise/internal/comment"
-	"github.com/branchwise/branchwise/internal/dialogue"
 	dt "github.com/branchwise/branchwise/internal/dialogue/dialoguetest"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -106,7 +106,7 @@ func requireInertIssue(t *testing.T, d *dt.Driver, where comment.Repository) {
 	requireInert(
 		t,
 		body,
-		len(slices.DeleteFunc(d.Offered(), func(id string) bool { return id == dialogue.OptionPullRequest })),
+		len(slices.DeleteFunc(d.Offered(), func(id string) bool { return id == screen.OptionPullRequest })),
 	)
 	screen, ticked := comment.Boxes(body)
 	require.Equal(t, d.View().Screen, screen)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/handover"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -19,7 +20,7 @@ const (
 )
 
 // handover says how far the answer has got into the repository, and offers what is left to do.
-func (p *page) handover(state dialogue.State, offer dialogue.Option, repo Repository) {
+func (p *page) handover(state dialogue.State, offer screen.Option, repo Repository) {
 	facts := repo.Handover
 	if !facts.Describes(*state.Config) {
 		facts = unreadFacts(state, repo)

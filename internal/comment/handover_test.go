@@ -8,6 +8,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/comment"
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/handover"
 )
 
@@ -56,7 +57,7 @@ func TestSummaryDescribesEachBranch(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := gitflow().Tick("confirm", dialogue.OptionPullRequest).
+			d := gitflow().Tick("confirm", screen.OptionPullRequest).
 				Deliver(dialogue.Published{URL: repo.WebURL + "/pull/2"})
 			where := repo
 			where.CanOpenPullRequests = !c.readOnly

@@ -13,7 +13,8 @@ import (
 )
 
 func TestEveryScreenCarriesTheStoredAnswer(t *testing.T) {
-	d := gitflow().Say("/workflow gitflow: 語 --> ``` <!-- answer:AAAA -->").Say("/workflow set sign_off yes")
+	d := gitflow().Say("/workflow gitflow: 語 --> ``` <!-- answer:AAAA -->").Say("/workflow set sign_off yes").
+		Tick("all-hold")
 	for _, body := range []string{render(d), render(d.Reopen()), render(d.Tick("other"))} {
 		read, ok := comment.StoredAnswer(strings.ReplaceAll(body, "\n", "\r\n"))
 		require.True(t, ok)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/handover"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -49,10 +50,10 @@ func Render(state dialogue.State, repo Repository) Issue {
 	}
 	p.add(view.Question)
 	p.add(view.Lines...)
-	if view.Step == dialogue.Done {
-		title = "Workflow confirmed: " + dialogue.Title(*state.Config)
+	if view.Step == screen.Done {
+		title = "Workflow confirmed: " + state.Config.Title()
 		if state.Inherits() {
-			title = "Workflow inherited: " + dialogue.Title(*state.Config)
+			title = "Workflow inherited: " + state.Config.Title()
 		}
 		p.summary(state, view, repo)
 	} else {
@@ -68,14 +69,15 @@ func Render(state dialogue.State, repo Repository) Issue {
 }
 
 // question is the body of an open issue, after its first lines.
-func (p *page) question(view dialogue.View, repo Repository) {
+func (p *page) question(view screen.View, repo Repository) {
 	if view.Prompt != nil && !view.Prompt.Optional {
 		p.prompt("Write", *view.Prompt)
 	}
-	p.boxes(view.Boxes()...)
+	p.boxes(view.Options...)
 	if view.Prompt != nil && view.Prompt.Optional {
 		p.prompt("For anything else, write", *view.Prompt)
 	}
+	p.stopped(view.Stopped, repo)
 	p.add(view.Remarks...)
 	p.fileProblem(repo)
 	if view.Sheet != nil {
@@ -103,8 +105,24 @@ func (p *page) question(view dialogue.View, repo Repository) {
 	p.help()
 }
 
+const maxStopped = 10
+
+// stopped links the pull requests that the proposed rules do not fit.
+func (p *page) stopped(numbers []int, repo Repository) {
+	var links []string
+	for _, number := range numbers[:min(len(numbers), maxStopped)] {
+		links = append(links, fmt.Sprintf("[#%d](<%s/pull/%[1]d>)", number, repo.WebURL))
+	}
+	if more := len(numbers) - len(links); more > 0 {
+		links = append(links, fmt.Sprint(more, " more"))
+	}
+	if len(links) > 0 {
+		p.add("These rules would have stopped " + phrase.List(links, "and") + ".")
+	}
+}
+
 // sentences gives each rule with its source.
-func sentences(sheet *dialogue.Sheet, repo Repository) (lines []string) {
+func sentences(sheet *screen.Sheet, repo Repository) (lines []string) {
 	for _, sentence := range sheet.Sentences {
 		if sentence.Source != nil {
 			sentence.Basis = sourceLink(*sentence.Source, repo)
@@ -116,32 +134,32 @@ func sentences(sheet *dialogue.Sheet, repo Repository) (lines []string) {
 
 func sourceLink(source detect.Source, repo Repository) string {
 	if source.Path == "" {
-		return dialogue.SourceName(source)
+		return screen.SourceName(source)
 	}
 	address := fmt.Sprintf("%s/blob/%s/%s", repo.WebURL, escapedPath(repo.DefaultBranch), escapedPath(source.Path))
 	if source.Line > 0 {
 		address += fmt.Sprintf("?plain=1#L%d", source.Line) // a rendered page has no lines
 	}
-	return fmt.Sprintf("[%s](<%s>)", dialogue.SourceName(source), address)
+	return fmt.Sprintf("[%s](<%s>)", screen.SourceName(source), address)
 }
 
-func (p *page) boxes(options ...dialogue.Option) {
+func (p *page) boxes(options ...screen.Option) {
 	var lines []string
 	for _, option := range options {
 		lines = append(lines, fmt.Sprintf("- [ ] %s <!-- option:%s -->", option.Text(), option.ID))
 	}
 	if len(lines) > 0 {
-		p.add(strings.Join(lines, "\n"))
+		p.add(strings.Join(lines, "\n"), "_Only people with write access can answer._")
 	}
 }
 
-func (p *page) prompt(verb string, prompt dialogue.Prompt) {
+func (p *page) prompt(verb string, prompt screen.Prompt) {
 	opening := prompt.Command.Opening()
 	p.add(fmt.Sprintf("%s a comment that starts with `%s`, like this:", verb, opening),
 		"> "+phrase.Code(opening+" "+prompt.Example))
 }
 
-func (p *page) grounds(view dialogue.View) {
+func (p *page) grounds(view screen.View) {
 	p.list("What the history shows", view.Evidence)
 	p.list("What doesn't fit", view.Doubts)
 	p.add(view.Notes...)
@@ -157,7 +175,7 @@ func (p *page) help() {
 	p.folded("What is this, and what else can I do?", func() {
 		p.add("Branchwise hands your answer to contributors, coding agents and tools, " +
 			"so that their changes start from the right branch and go to the right one. " +
-			"Only people with write access can answer. Closing this issue means “not now”.")
+			"Closing this issue means “not now”.")
 		p.commands()
 	})
 }

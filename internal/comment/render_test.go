@@ -13,7 +13,9 @@ import (
 	"github.com/branchwise/branchwise/internal/comment"
 	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/command"
 	dt "github.com/branchwise/branchwise/internal/dialogue/dialoguetest"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
@@ -58,6 +60,9 @@ func screens() map[string]comment.Issue {
 	monorepo.Complex, monorepo.Warnings = true, []string{
 		"This is a monorepo whose parts are released separately (`api-*` and `web-*`).",
 	}
+	measured := dt.Result(workflow.GitFlow, 0.96)
+	measured.Fit = detect.Fit{Count: 38, Total: 40, Stopped: []int{91, 72}}
+	measured.Questions = []detect.Question{{Key: "hotfix_base", Choices: []string{"main", "develop"}}}
 	conflict := gitflow()
 	conflict.Deliver(conflict.Ticked("confirm", "other"))
 
@@ -88,6 +93,13 @@ func screens() map[string]comment.Issue {
 		"migration":        dt.Proposed(dt.Migrating()).Tick("changed"),
 		"migration-unseen": gitflow().Tick("changed"),
 		"transition":       gitflow().Tick("changed", "both"),
+		"transition-from":  gitflow().Tick("changed", "both", "workflow-trunk-based"),
+		"proposal-fit":     dt.Proposed(measured),
+		"close-call":       dt.Proposed(measured).Tick("confirm"),
+		"done-uncertain":   dt.Proposed(measured).Tick("confirm", "not-sure"),
+		"review":           gitflow().Say("/workflow gitflow: We don't do hotfixes."),
+		"earlier":          gitflow().Say("/workflow gitflow: Never target main.").Say("/workflow github-flow"),
+		"disagreement":     gitflow().Tick("not-sure", "team-1", "releases-daily", "skip", "skip"),
 		"complex":          gitflow().Tick("complex"),
 		"exceptions":       gitflow().Tick("complex", "exceptions"),
 		"describe":         gitflow().Tick("other", "workflow-custom"),
@@ -109,7 +121,7 @@ func screens() map[string]comment.Issue {
 	writable.CanOpenPullRequests = true
 	broken.HasConfigFile, broken.FileProblem = true, "line 3: `gitflwo` is not a workflow"
 	published := func(p dialogue.Published) dialogue.State {
-		return done().Tick(dialogue.OptionPullRequest).Deliver(p).State
+		return done().Tick(screen.OptionPullRequest).Deliver(p).State
 	}
 	issues["proposal-broken-file"] = comment.Render(gitflow().State, broken)
 	issues["done-offer"] = comment.Render(done().State, writable)
@@ -155,7 +167,7 @@ func TestExampleOnAScreenIsAWorkingCommand(t *testing.T) {
 }
 
 func TestLargestConfigFitsAnIssue(t *testing.T) {
-	d := gitflow().Tick("confirm").Say("/workflow custom " + strings.Repeat("語", dialogue.MaxText))
+	d := gitflow().Tick("confirm").Say("/workflow custom " + strings.Repeat("語", command.MaxText))
 	for range 200 {
 		d.Config.Conventions.ReleaseBranches = append(d.Config.Conventions.ReleaseBranches, strings.Repeat("x", 250))
 	}

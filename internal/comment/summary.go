@@ -6,6 +6,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/agents/guidance"
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
@@ -13,11 +14,11 @@ import (
 const maxFile = 8000
 
 // summary is the body of the closed issue, after its first lines. What is left to do comes first.
-func (p *page) summary(state dialogue.State, view dialogue.View, repo Repository) {
+func (p *page) summary(state dialogue.State, view screen.View, repo Repository) {
 	config := *state.Config
 	offered := slices.IndexFunc(
 		view.Options,
-		func(o dialogue.Option) bool { return o.ID == dialogue.OptionPullRequest },
+		func(o screen.Option) bool { return o.ID == screen.OptionPullRequest },
 	)
 	p.boxes(view.Options[:offered]...)
 	p.add(view.Remarks...)
@@ -59,7 +60,7 @@ func (p *page) file(language, content string) {
 func (p *page) earlier(configs []vcsconfig.Config) {
 	var lines []string
 	for _, config := range slices.Backward(configs) {
-		lines = append(lines, dialogue.Gist(config)+dialogue.Credit(config))
+		lines = append(lines, config.Gist()+config.Credit())
 	}
 	if len(lines) > 0 {
 		p.folded("Earlier answers", func() { p.add(bullets(lines)) })

@@ -10,6 +10,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/dialogue"
 	dt "github.com/branchwise/branchwise/internal/dialogue/dialoguetest"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -36,12 +37,12 @@ func TestOneTickStoresTheProposal(t *testing.T) {
 }
 
 func TestFirstScreenFollowsTheConfidence(t *testing.T) {
-	type screen struct{ proposes, unsure bool }
-	for confidence, want := range map[float64]screen{
+	type first struct{ proposes, unsure bool }
+	for confidence, want := range map[float64]first{
 		0.70: {true, false}, 0.699: {true, true}, 0.40: {true, true}, 0.399: {},
 	} {
 		d := dt.Proposed(dt.Result(workflow.GitFlow, confidence))
-		assert.Equal(t, want, screen{slices.Contains(d.Offered(), "confirm"), d.View().Unsure}, "%v", confidence)
+		assert.Equal(t, want, first{slices.Contains(d.Offered(), "confirm"), d.View().Unsure}, "%v", confidence)
 		assert.Contains(t, d.Offered(), "not-sure")
 		assert.Contains(t, d.View().Introduction, "Branchwise is asking")
 	}
@@ -62,7 +63,7 @@ func TestEveryWayToAnAnswer(t *testing.T) {
 		"confirm": {gitflow().Tick("confirm"), "git", "gitflow", "auto-detected", "develop", ""},
 		"menu":    {gitflow().Tick("other", "workflow-github-flow"), "git", "github-flow", "user-selected", "main", ""},
 		"command": {
-			gitflow().Say("/workflow trunk behind flags"),
+			gitflow().Say("/workflow trunk: behind flags").Tick("all-hold"),
 			"git", "trunk-based", "user-selected", "main", "behind flags",
 		},
 		"custom": {gitflow().Say("/workflow custom by email"), "git", "custom", "user-selected", "", "by email"},
@@ -74,11 +75,12 @@ func TestEveryWayToAnAnswer(t *testing.T) {
 		"old way": {changed("old-way"), "git", "gitflow", "hybrid", "develop", ""},
 		"both":    {changed("both"), "git", "github-flow", "hybrid", "main", toGitHubFlow},
 		"unseen move": {
-			gitflow().Tick("changed", "both", "workflow-gitlab-flow"), "git", "gitlab-flow", "user-selected", "develop",
+			gitflow().Tick("changed", "both", "workflow-gitlab-flow", "from-gitflow"),
+			"git", "gitlab-flow", "user-selected", "develop",
 			"In transition from GitFlow to GitLab Flow. New work follows GitLab Flow.",
 		},
 		"after drift": {
-			gitflow().Tick("confirm").Detect(asGitHubFlow).Tick("changed", "workflow-github-flow"),
+			gitflow().Tick("confirm").Detect(asGitHubFlow).Tick("changed", "workflow-github-flow", "from-gitflow"),
 			"git", "github-flow", "user-selected", "main", toGitHubFlow,
 		},
 		"company": {
@@ -102,7 +104,8 @@ func TestEveryWayToAnAnswer(t *testing.T) {
 			got := c.d.Config
 			require.NotNil(t, got)
 			assert.Equal(t, []any{c.system, c.workflow, c.method, c.work, c.details},
-				[]any{got.Type, got.Workflow, got.DetectionMethod, got.Conventions.WorkBranch, got.Details})
+				[]any{got.Type, got.Workflow, got.DetectionMethod, got.Conventions.WorkBranch,
+					got.Details + strings.Join(got.Notes, "")})
 			assert.False(t, c.d.Open)
 			assert.True(t, c.d.Started())
 			_, err := vcsconfig.Parse(got.YAML())
@@ -165,7 +168,7 @@ func TestRepliesAddToTheScores(t *testing.T) {
 			Tick(strings.Fields(replies)...).
 			Tick("confirm")
 		assert.Equal(t, want.workflow, d.Config.Workflow, replies)
-		assert.Equal(t, want.score, d.Config.ConfidenceScore, replies)
+		assert.InDelta(t, want.score, d.Config.ConfidenceScore, 1e-9, replies)
 	}
 }
 
@@ -178,8 +181,8 @@ func TestKnownAlready(t *testing.T) {
 	assert.True(t, d.Config.ConfirmedAt.After(first))
 	assert.Nil(t, d.Outcome.Answer.Proposal)
 
-	assert.Equal(t, dialogue.Menu, known().Tick("other").View().Step)
-	assert.Equal(t, dialogue.Proposal, known().Tick("restart").View().Step)
+	assert.Equal(t, screen.Menu, known().Tick("other").View().Step)
+	assert.Equal(t, screen.Proposal, known().Tick("restart").View().Step)
 
 	d = known().Tick("changed")
 	require.True(t, d.WantsDetection)
@@ -192,7 +195,7 @@ func TestKnownAlready(t *testing.T) {
 func TestPullRequestFollowsTheAnswer(t *testing.T) {
 	d := gitflow().Tick("confirm")
 	require.False(t, d.WantsPullRequest)
-	require.True(t, d.Tick(dialogue.OptionPullRequest).WantsPullRequest)
+	require.True(t, d.Tick(screen.OptionPullRequest).WantsPullRequest)
 	assert.False(t, d.Open)
 	require.False(
 		t,
@@ -219,7 +222,7 @@ func TestSummaryAsksForMissingBranches(t *testing.T) {
 }
 
 func TestOnlyItsOwnTickReopensAPullRequest(t *testing.T) {
-	d := gitflow().Tick("confirm", dialogue.OptionPullRequest)
+	d := gitflow().Tick("confirm", screen.OptionPullRequest)
 	require.True(t, d.MayReopenPullRequest)
 	d.Deliver(dialogue.Published{URL: "https://github.com/o/r/pull/2"})
 	assert.False(t, d.Tick("change", "confirm").WantsPullRequest, "still right changes nothing")

@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/command"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
@@ -22,24 +24,24 @@ func TestCommandsAsPeopleTypeThem(t *testing.T) {
 		"/workflow\u00a0github.":             {Verb: "choose", Workflow: "github-flow"},
 		"/workflow `trunk`":                  {Verb: "choose", Workflow: "trunk-based"},
 		"/workflow trunk based development":  {Verb: "choose", Workflow: "trunk-based"},
-		"/workflow GitLab flow - via qa":     {Verb: "choose", Workflow: "gitlab-flow", Text: "via qa"},
+		"/workflow GitLab flow : via qa":     {Verb: "choose", Workflow: "gitlab-flow", Text: "via qa"},
 		"/workflow custom: 2 mainlines":      {Verb: "choose", Workflow: "custom", Text: "2 mainlines"},
 		"/workflow custom 我们 用 邮件":           {Verb: "choose", Workflow: "custom", Text: "我们 用 邮件"},
 		"/workflow custom a\x1b[2J\u202eb":   {Verb: "choose", Workflow: "custom", Text: "a[2Jb"},
 		"/workflow none of these":            {Verb: "choose", Workflow: "custom"},
 		"/workflow none":                     {Verb: "choose", System: "none"},
-		"/workflow Subversion, on our vault": {Verb: "choose", System: "svn", Text: "on our vault"},
+		"/workflow Subversion: on our vault": {Verb: "choose", System: "svn", Text: "on our vault"},
 		"/workflow waterfall model":          {Verb: "choose", Text: "waterfall model"},
 		"/workflow set work_branch Dev":      {Verb: "set", Key: "work_branch", Text: "Dev"},
 		"/workflow set environments qa, uat": {Verb: "set", Key: "environments", Text: "qa, uat"},
 		"/workflow set":                      {Verb: "set"},
 	} {
-		got, ok := dialogue.ParseCommand(typed)
+		got, ok := command.Parse(typed)
 		assert.True(t, ok, typed)
 		assert.Equal(t, want, got, typed)
 	}
 	for _, typed := range []string{"", "/workflows", "/workflow/ci.yml", "try /redetect", "/redetected"} {
-		_, ok := dialogue.ParseCommand(typed)
+		_, ok := command.Parse(typed)
 		assert.False(t, ok, typed)
 	}
 }
@@ -103,7 +105,7 @@ func TestSetBeforeAnAnswerWaitsForIt(t *testing.T) {
 func TestCustomWithoutWordsAsksForThem(t *testing.T) {
 	d := gitflow().Say("/workflow custom")
 	assert.Nil(t, d.Config)
-	assert.Equal(t, dialogue.Describe, d.View().Step)
+	assert.Equal(t, screen.Describe, d.View().Step)
 }
 
 func TestSetAsPeopleTypeIt(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/branchwise/branchwise/internal/dialogue"
 	dt "github.com/branchwise/branchwise/internal/dialogue/dialoguetest"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
@@ -23,7 +23,7 @@ func TestRedetectShowsTheProposalEvenIfUnchanged(t *testing.T) {
 	d.Detect(asGitFlow)
 	assert.False(t, d.WantsDetection)
 	assert.True(t, d.Open)
-	assert.Equal(t, dialogue.Proposal, d.View().Step)
+	assert.Equal(t, screen.Proposal, d.View().Step)
 	assert.Equal(t, stored, *d.Config)
 	assert.False(t, d.Tick("back").Open)
 	assert.Equal(t, stored, *d.Config)
@@ -35,7 +35,7 @@ func TestQuietDetectionRewritesOnlyAWrongFirstScreen(t *testing.T) {
 	assert.Equal(t, showing, d.Detect(dt.Result(workflow.GitFlow, 0.93)).View())
 	assert.Equal(t, 0.93, d.Latest().Confidence)
 	assert.Contains(t, d.Detect(asGitHubFlow).View().Question, "GitHub Flow")
-	assert.Equal(t, dialogue.Menu, d.Tick("other").Detect(asGitFlow).View().Step)
+	assert.Equal(t, screen.Menu, d.Tick("other").Detect(asGitFlow).View().Step)
 }
 
 func TestNotNow(t *testing.T) {
@@ -55,7 +55,7 @@ func TestDriftSpeaksOnce(t *testing.T) {
 			d := gitflow().Tick("confirm").Detect(asGitFlow)
 			require.False(t, d.Open)
 			require.True(t, d.Detect(asGitHubFlow).Open)
-			assert.Equal(t, dialogue.Drift, d.View().Step)
+			assert.Equal(t, screen.Drift, d.View().Step)
 			dismiss(d)
 			assert.False(t, d.Detect(asGitHubFlow).Open)
 			assert.False(t, d.Detect(asGitFlow).Detect(asGitHubFlow).Open)
@@ -73,7 +73,7 @@ func TestDriftCanBeAccepted(t *testing.T) {
 func TestDriftThatPassesClosesTheIssue(t *testing.T) {
 	d := gitflow().Tick("confirm").Detect(asGitHubFlow).Detect(asGitFlow)
 	assert.False(t, d.Open)
-	assert.Equal(t, dialogue.Done, d.View().Step)
+	assert.Equal(t, screen.Done, d.View().Step)
 }
 
 func TestNoArgumentWithSomeoneWhoOverruled(t *testing.T) {

@@ -11,12 +11,13 @@ import (
 	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/dialogue"
 	dt "github.com/branchwise/branchwise/internal/dialogue/dialoguetest"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
 func correctedGitFlow() *dt.Driver {
-	return gitflow().Say("/workflow gitflow Docs are exempt.").
+	return gitflow().Say("/workflow gitflow Docs are exempt.").Tick("all-hold").
 		Say("/workflow set merge_method rebase").Say("/workflow set sign_off true").
 		Say("/workflow set branch_prefixes none")
 }
@@ -36,24 +37,24 @@ func TestCorrectionsOutlastEveryLaterAnswer(t *testing.T) {
 			return d.Deliver(committed(t, d, *correctedGitFlow().Config))
 		},
 		"after a lost database": func(*testing.T) *dt.Driver {
-			d := gitflow().Close().Close().Close().Close()
+			d := gitflow().Close().Close().Close().Close().Close()
 			return d.Deliver(dialogue.Recovered{Config: *correctedGitFlow().Config})
 		},
 	}
-	for name, answer := range map[string]func(*dt.Driver){
+	for name, give := range map[string]func(*dt.Driver){
 		"redetect":     func(d *dt.Driver) { d.Say("/redetect").Detect(asGitFlow).Tick("confirm") },
 		"same name":    func(d *dt.Driver) { d.Say("/workflow gitflow") },
 		"another":      func(d *dt.Driver) { d.Say("/workflow").Tick("workflow-trunk-based") },
 		"still right":  func(d *dt.Driver) { d.Reopen().Tick("confirm").Say("/workflow github") },
 		"we switched":  func(d *dt.Driver) { d.Reopen().Tick("changed").Detect(asGitHubFlow).Tick("confirm") },
 		"drift":        func(d *dt.Driver) { d.Detect(asGitHubFlow).Tick("confirm") },
-		"transition":   func(d *dt.Driver) { d.Detect(asGitHubFlow).Tick("changed", "workflow-github-flow") },
+		"transition":   func(d *dt.Driver) { d.Detect(asGitHubFlow).Tick("changed", "workflow-github-flow", "from-gitflow") },
 		"via a system": func(d *dt.Driver) { d.Say("/workflow svn").Say("/workflow gitflow") },
 	} {
 		for where, start := range starts {
 			t.Run(name+" "+where, func(t *testing.T) {
 				d := start(t)
-				answer(d)
+				give(d)
 				require.NotNil(t, d.Outcome.Answer)
 				requireStillCorrected(t, d)
 				assert.Equal(t, d.Config.Workflow == workflow.GitFlow, d.Config.Base() == "develop")
@@ -90,9 +91,11 @@ func TestGitFlowWithoutDevelopAsksForTheWorkBranch(t *testing.T) {
 	live := dt.OneBranch()
 	live.LiveBranches = []string{"main", "next"}
 	for name, pick := range map[string]func() *dt.Driver{
-		"menu":       func() *dt.Driver { return dt.Proposed(live).Tick("other", "workflow-gitflow") },
-		"command":    func() *dt.Driver { return dt.Proposed(live).Say("/workflow gitflow") },
-		"transition": func() *dt.Driver { return dt.Proposed(live).Tick("changed", "both", "workflow-gitflow") },
+		"menu":    func() *dt.Driver { return dt.Proposed(live).Tick("other", "workflow-gitflow") },
+		"command": func() *dt.Driver { return dt.Proposed(live).Say("/workflow gitflow") },
+		"transition": func() *dt.Driver {
+			return dt.Proposed(live).Tick("changed", "both", "workflow-gitflow", "from-other")
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := pick()
@@ -117,22 +120,43 @@ func TestGitFlowWithoutDevelopAsksForTheWorkBranch(t *testing.T) {
 	}
 }
 
-func TestWorkBranchNamedForOneWorkflowDoesNotFollowToAnother(t *testing.T) {
-	for name, d := range map[string]*dt.Driver{
-		"to be created": dt.Proposed(dt.OneBranch()).Say("/workflow gitflow").Tick("create-develop"),
-		"a slip undone": gitflow().Tick("confirm").Say("/workflow set work_branch main").
-			Say("/workflow set work_branch develop"),
-	} {
-		assert.Equal(t, "main", d.Say("/workflow github-flow").Config.Base(), name)
-		assert.Contains(t, d.Text(), "**Set aside:** `work_branch develop`, since it was named for GitFlow.", name)
-		assert.NotContains(t, d.Text(), "Create `develop`", name)
-		assert.Equal(t, "develop", d.Say("/workflow gitflow").Config.Base(), name)
-		d.Say("/workflow github-flow").Say("/workflow set work_branch develop")
-		assert.Equal(t, "develop", d.Say("/workflow trunk").Config.Base(), "%s: said of GitHub Flow, it lasts", name)
-	}
+func TestWorkBranchNamedForOneWorkflowIsAskedAboutUnderAnother(t *testing.T) {
+	d := dt.Proposed(dt.OneBranch()).Say("/workflow gitflow").Tick("create-develop").Say("/workflow github-flow")
+	assert.Equal(t, "main", d.Tick("remove-work_branch").Config.Base())
+	assert.NotContains(t, d.Text(), "Create `develop`")
 
-	d := dt.Proposed(asGitHubFlow).Tick("confirm").Say("/workflow set work_branch main").Say("/workflow gitflow")
-	assert.Equal(t, asGitFlow.Conventions, d.Config.Conventions)
+	d = dt.Proposed(asGitHubFlow).Tick("confirm").Say("/workflow set work_branch main").Say("/workflow gitflow")
+	assert.Equal(t, asGitFlow.Conventions, d.Tick("remove-work_branch").Config.Conventions)
+}
+
+func TestBranchesStillToBeCreatedAreTakenWhereHistoryHasNone(t *testing.T) {
+	for w, key := range map[string]string{"gitlab-flow": "environments", "release-branches": "release_branches"} {
+		fresh := dt.OneBranch()
+		fresh.Fresh, fresh.Confidence = true, 0.2
+		for _, r := range []detect.Result{fresh, dt.OneBranch()} {
+			d := dt.Proposed(r).Say("/workflow " + w).Tick("rule-" + key)
+			typed := d.Typed(d.View().Prompt.Command.Opening() + " " + d.View().Prompt.Example)
+			typed.Branches = nil
+			require.Empty(t, d.Deliver(typed).Outcome.Reply)
+			named := d.Config.Conventions.Get(key)
+			require.Len(t, named, 2)
+			assert.False(t, d.Deliver(gone(named...)).Open)
+			assert.Contains(t, d.Text(), "Create `"+named[1])
+		}
+	}
+}
+
+func TestAddedBranchTakesItsPlaceInTheOrder(t *testing.T) {
+	r := dt.Edited(dt.Result(workflow.GitLabFlow, 0.9), func(r *detect.Reading) {
+		r.Conventions.Environments = []string{"production"}
+	})
+	r.LiveBranches = []string{"staging"}
+	d := dt.Proposed(r).Tick("confirm", "correct", "rule-environments", "add-staging")
+	require.Equal(t, []string{"position-1", "position-2", "back"}, d.Offered())
+	assert.Contains(t, d.Tick("position-1").Text(), "promoted to `staging`, then `production`")
+
+	d = dt.Proposed(asVersions).Tick("confirm").Say("/workflow set release_branches 1.x").Tick("correct", "rule-release_branches")
+	assert.Equal(t, []string{"2.x", "1.x"}, d.Tick(d.Offered()[0]).Config.Conventions.ReleaseBranches)
 }
 
 func TestVersionsDetectedUnderGitHubFlowCanBeCorrected(t *testing.T) {
@@ -176,33 +200,22 @@ func TestDetectedRulesWaitForATickBesideACustomWorkflow(t *testing.T) {
 	assert.Equal(t, want, d.Config.Conventions)
 	assert.Empty(t, d.View().Notice)
 	assert.False(t, d.Open)
-	assert.Empty(t, d.Tick("review-branch_prefixes", "clear").Config.Conventions.BranchPrefixes)
+	assert.Empty(t, d.Tick("correct", "rule-branch_prefixes", "clear").Config.Conventions.BranchPrefixes)
 	assert.Contains(t, d.Offered(), "keep-hotfix_base")
 }
 
-func TestExceptionsKeepTheRulesThatTheyDoNotMention(t *testing.T) {
-	d := gitflow().Tick("complex", "exceptions").Say("/workflow gitflow Releases are never squashed.")
-	assert.Equal(t, []any{"", "main"}, []any{d.Config.Conventions.MergeMethod, d.Config.Conventions.HotfixBase})
-	d.Tick("drop-hotfix_base", "keep-merge_method")
-	assert.Equal(t, []any{"squash", ""}, []any{d.Config.Conventions.MergeMethod, d.Config.Conventions.HotfixBase})
-	assert.Equal(t, "squash", gitflow().Say("/workflow gitflow We merge on Fridays.").Config.Conventions.MergeMethod)
-
-	asked, typed := gitflow().Tick("complex", "exceptions"), gitflow().Typed("/workflow gitflow")
-	typed.Stamp, typed.Command.Below = asked.Stamp(), "Docs are exempt."
-	assert.Equal(t, "Docs are exempt.", asked.Deliver(typed).Config.Details)
-}
-
-func TestMovingToLeavesOutTheWorkflowInUse(t *testing.T) {
-	assert.NotContains(t, gitflow().Tick("changed", "both").Offered(), "workflow-gitflow")
-	d := gitflow().Tick("confirm").Say("/redetect").Detect(asGitHubFlow).Tick("complex", "both")
-	assert.NotContains(t, d.Offered(), "workflow-gitflow")
-	assert.Contains(t, d.Offered(), "workflow-github-flow")
+func TestATeamThatHasAlreadyMovedCanSaySo(t *testing.T) {
+	d := gitflow().Tick("changed", "both", "workflow-gitflow")
+	require.NotContains(t, d.Offered(), "from-gitflow")
+	assert.Equal(t, []string{"In transition from GitHub Flow to GitFlow. New work follows GitFlow."},
+		d.Tick("from-github-flow").Config.Notes)
+	assert.Equal(t, "from-gitflow", gitflow().Tick("changed", "both", "workflow-trunk-based").Offered()[0])
 }
 
 func TestSetLeavesAnOpenProposalOpen(t *testing.T) {
 	d := dt.Proposed(asGitHubFlow).Tick("confirm").Say("/redetect").Detect(asGitFlow)
 	d.Say("/workflow set sign_off true").Say("/workflow set production_branch stable")
-	require.Equal(t, []any{true, dialogue.Proposal, ""}, []any{d.Open, d.View().Step, d.Outcome.Reply})
+	require.Equal(t, []any{true, screen.Proposal, ""}, []any{d.Open, d.View().Step, d.Outcome.Reply})
 	assert.True(t, d.Config.Conventions.SignOff)
 	assert.Equal(t, "stable", d.Tick("confirm").Config.Conventions.ProductionBranch)
 }
@@ -214,10 +227,10 @@ var remarks = []string{
 	"gitflow or trunk", "gitflow we don't use it", "trunk is our default branch", "gitlab hosts our CI",
 	"GitHub Actions deploys main", "release branches are cut monthly", "release with goreleaser", "svn was before",
 	"none, we merge to develop", "we merge everything to develop", "github flow doesn’t fit", "gitflow no",
-	"svn we used to", "none really", "system tests run nightly", "none fit us", "none - we merge to develop",
+	"svn we used to", "none really", "none fit us", "none - we merge to develop",
 	"mercurial support was dropped", "tfs builds run nightly", "gitflow never worked for us", "GITFLOW WAS DROPPED",
 	"gitflow makes no sense here", "gitflow - not really", "gitflow, I think", "gitflow, which we dropped",
-	"gitflow: no longer", "gitflow: we no longer use it at all", "github flow next year", "gitflow Is too slow",
+	"github flow next year", "gitflow ist nicht unser Ablauf", "none We merge to develop",
 }
 
 func TestRemarkIsKeptAndAskedAbout(t *testing.T) {
@@ -236,22 +249,14 @@ func TestRemarkIsKeptAndAskedAbout(t *testing.T) {
 
 func TestClearAnswerWithADescriptionIsStored(t *testing.T) {
 	for typed, details := range map[string]string{
-		"gitflow releases are cut monthly": "releases are cut monthly",
-		"gitflow Never squash.":            "Never squash.",
-		"gitflow Do not squash.":           "Do not squash.",
-		"gitflow: not for docs, though":    "not for docs, though",
-		"github, with a merge queue":       "with a merge queue",
-		"release: one line a year":         "one line a year",
-		"trunk we use flags":               "we use flags",
-		"none a shared drive":              "a shared drive",
-		"system Is on a shared drive":      "Is on a shared drive",
-		"perforce streams":                 "streams",
-		"gitflow based on next":            "based on next",
-		"gitflow signed commits only":      "signed commits only",
-		"svn hosted on our vault":          "hosted on our vault",
-		"system we mail zip files":         "we mail zip files",
-		"gitflow please":                   "",
-		"gitflow: we no longer tag betas":  "we no longer tag betas",
+		"gitflow Never squash.":           "Never squash.",
+		"Git Flow. Änderungen zuerst":     "Änderungen zuerst",
+		"gitflow: not for docs, though":   "not for docs, though",
+		"release: one line a year":        "one line a year",
+		"none: a shared drive":            "a shared drive",
+		"system we mail zip files":        "we mail zip files",
+		"gitflow please":                  "",
+		"gitflow: we no longer tag betas": "we no longer tag betas",
 	} {
 		if config := gitflow().Say("/workflow " + typed).Config; assert.NotNil(t, config, typed) {
 			assert.Equal(t, details, config.Details)
@@ -265,29 +270,45 @@ func TestDescriptionThatWasAskedForIsNoRemark(t *testing.T) {
 	assert.Equal(t, "files live on a drive", d.Config.Details)
 }
 
-func TestRejectedProposalCarriesNoScore(t *testing.T) {
-	asked := func(replies ...string) *dt.Driver { return gitflow().Tick("other", "not-sure").Tick(replies...) }
-	d := asked("team-1", "releases-daily", "tests-yes", "versions-one")
-	assert.Contains(t, d.Text(), "best fit is trunk-based")
-	assert.Contains(t, d.Text(), "against the history, which looks like GitFlow")
-	assert.Contains(t, asked("skip", "skip", "skip", "versions-several").Text(), "best fit is release branches")
+func TestRepliesThatDisagreeWithHistoryComeFirst(t *testing.T) {
+	asked := func() *dt.Driver {
+		return gitflow().Tick("not-sure", "team-1", "releases-daily", "tests-yes", "versions-one")
+	}
+	options := asked().View().Options
+	assert.Contains(t, options[0].Text(), "**Trunk-based development** (it suits your answers: one person, daily")
+	assert.Contains(t, options[1].Text(), "**GitFlow** (the history looks like it: 41 of 44")
+	assert.Equal(t, workflow.TrunkBased, asked().Tick("confirm").Config.Workflow)
+	assert.Equal(t, workflow.GitFlow, asked().Tick("history").Config.Workflow)
+	assert.Contains(t, gitflow().Tick("not-sure", "team-6", "skip", "skip", "skip").Text(),
+		"by your answers (6 or more people) and the history")
+}
 
-	d = asked("team-6", "releases-monthly", "skip", "skip")
-	assert.Contains(t, d.Text(), "You said no to it, but your answers")
-	assert.Equal(t, 0.5, d.Tick("confirm").Config.ConfidenceScore)
-
-	d = gitflow().Tick("other", "back", "not-sure", "team-1", "releases-daily", "skip", "skip")
-	assert.Contains(
-		t,
-		d.Text(),
-		"by the history, and against your answers (one person, daily releases), which point to",
-	)
+func TestNoRepliesBringBackARejectedWorkflow(t *testing.T) {
+	var walk func(d dt.Driver, rejected workflow.Name)
+	walk = func(d dt.Driver, rejected workflow.Name) {
+		for _, option := range d.View().Options {
+			next := d
+			if option.Offer != nil {
+				require.NotEqual(t, rejected, option.Offer.Config.Workflow)
+			} else if d.View().Step != screen.Recommendation && option.ID != "back" {
+				walk(*next.Tick(option.ID), rejected)
+			}
+		}
+	}
+	for _, w := range workflow.Standard {
+		walk(*dt.Proposed(dt.Result(w, 0.96)).Tick("other", "not-sure"), w)
+	}
+	d := dt.Proposed(dt.Fresh())
+	for range workflow.Standard {
+		d.Tick("not-sure", "skip", "skip", "skip", "skip", "other")
+	}
+	assert.Contains(t, d.Offered(), "workflow-custom")
 }
 
 func TestOneRuleIsCorrectedByTicksAlone(t *testing.T) {
 	d := gitflow().Tick("correct", "rule-merge_method", "set-rebase")
 	require.Nil(t, d.Config)
-	require.Equal(t, dialogue.Proposal, d.View().Step)
+	require.Equal(t, screen.Proposal, d.View().Step)
 	d.Tick("correct", "missing", "rule-sign_off", "set-yes", "correct", "rule-hotfix_base", "clear", "confirm")
 	want := asGitFlow.Conventions
 	want.MergeMethod, want.SignOff, want.HotfixBase = "rebase", true, ""

@@ -4,7 +4,20 @@ import (
 	"time"
 
 	"github.com/branchwise/branchwise/internal/detect"
+	"github.com/branchwise/branchwise/internal/dialogue/answer"
+	"github.com/branchwise/branchwise/internal/dialogue/command"
+	"github.com/branchwise/branchwise/internal/dialogue/drift"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
+)
+
+// The values that events carry.
+type (
+	// Command is a parsed command.
+	Command = command.Command
+	// AccountDefault is the answer that an account gives for its repositories.
+	AccountDefault = answer.AccountDefault
+	// Override is a rule that maintainers keep going against.
+	Override = drift.Override
 )
 
 // Event is something that happened to a dialogue. Events may arrive twice and in any order.
@@ -18,6 +31,8 @@ type Stamp struct {
 }
 
 func (s Stamp) stamp() Stamp { return s }
+
+func (s Stamp) moment() answer.Moment { return answer.Moment{At: s.At} }
 
 // Detected is a finished detection. Apply one before a command while Latest
 // is nil, or the answer will have no conventions.
@@ -77,6 +92,12 @@ type Recovered struct {
 type BranchesChecked struct {
 	Stamp
 	Missing []string
+}
+
+// Overridden says that pull requests keep being accepted or merged in spite of the guard's failure.
+type Overridden struct {
+	Stamp
+	Override
 }
 
 // Closed is a person closing the issue.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/dialogue"
 	dt "github.com/branchwise/branchwise/internal/dialogue/dialoguetest"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -109,7 +110,7 @@ func TestRecoveryTakesOnlyANewerAnswer(t *testing.T) {
 	for _, restored := range []*dt.Driver{&backup, new(dt.Driver)} {
 		require.NotNil(t, restored.Deliver(dialogue.Recovered{Config: newer}).Outcome.Answer)
 		assert.Equal(t, newer, *restored.Config)
-		assert.Equal(t, dialogue.Done, restored.View().Step)
+		assert.Equal(t, screen.Done, restored.View().Step)
 		assert.Nil(t, restored.Deliver(dialogue.Recovered{Config: newer}).Outcome.Answer)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/dialogue"
 	"github.com/branchwise/branchwise/internal/dialogue/dialoguetest"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -80,19 +81,19 @@ conventions: {hotfix_base: live, release_branches: [9.x], ticket_pattern: "FALCO
 }
 
 func TestWhateverAPersonSaysOutlastsTheDefault(t *testing.T) {
-	for name, answer := range map[string]func(*dialoguetest.Driver){
+	for name, give := range map[string]func(*dialoguetest.Driver){
 		"a correction":   func(d *dialoguetest.Driver) { d.Say("/workflow set guard off") },
 		"a workflow":     func(d *dialoguetest.Driver) { d.Say("/workflow trunk") },
 		"still right":    func(d *dialoguetest.Driver) { d.Reopen().Tick("confirm") },
 		"a new proposal": func(d *dialoguetest.Driver) { d.Say("/redetect").Detect(*d.Latest()).Tick("confirm") },
-		"a pull request": func(d *dialoguetest.Driver) { d.Tick(dialogue.OptionPullRequest) },
+		"a pull request": func(d *dialoguetest.Driver) { d.Tick(screen.OptionPullRequest) },
 		"a copied file": func(d *dialoguetest.Driver) {
 			d.Deliver(dialogue.FileRead{Stamp: d.Stamp(), Config: *d.Config})
 		},
 	} {
 		offer := accountDefault(t, "workflow: github-flow")
 		d := dialoguetest.Proposed(dialoguetest.OneBranch()).Deliver(offer)
-		answer(d)
+		give(d)
 		own := *d.Config
 		assert.Empty(t, own.InheritedFrom, name)
 		d.Deliver(offer, dialogue.DefaultOffered{})
@@ -111,7 +112,7 @@ func TestAnInheritanceEndsWithoutNagging(t *testing.T) {
 	d.Detect(dialoguetest.Result(workflow.GitFlow, 0.9)).Deliver(offer)
 	assert.Nil(t, d.Config)
 	assert.True(t, d.Open)
-	assert.Equal(t, dialogue.Proposal, d.View().Step)
+	assert.Equal(t, screen.Proposal, d.View().Step)
 
 	dismissed := dialoguetest.Proposed(dialoguetest.OneBranch()).Close().Deliver(offer)
 	assert.True(t, dismissed.Inherits())

@@ -8,6 +8,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/dialogue"
 	dt "github.com/branchwise/branchwise/internal/dialogue/dialoguetest"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
@@ -47,7 +48,7 @@ func TestRefusedTicksStoreNothingAndSayWhy(t *testing.T) {
 			d.Deliver(tick)
 			assert.Nil(t, d.Config)
 			assert.Nil(t, d.Outcome.Answer)
-			assert.Equal(t, dialogue.Proposal, d.View().Step)
+			assert.Equal(t, screen.Proposal, d.View().Step)
 			assert.Contains(t, d.View().Notice, c.says)
 			assert.Empty(t, d.Tick("confirm").View().Notice)
 		})
@@ -107,7 +108,7 @@ func TestQuietDetectionDoesNotMakeATickLate(t *testing.T) {
 	d := gitflow()
 	tick := d.Ticked("other")
 	d.Detect(dt.Result(workflow.TrunkBased, 0.9)).Deliver(tick)
-	assert.Equal(t, dialogue.Menu, d.View().Step)
+	assert.Equal(t, screen.Menu, d.View().Step)
 }
 
 func TestCorrectionsSurviveAnyOrder(t *testing.T) {

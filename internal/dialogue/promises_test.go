@@ -7,13 +7,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
 	"github.com/branchwise/branchwise/internal/agents/guidance"
 	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/answer"
+	"github.com/branchwise/branchwise/internal/dialogue/command"
 	dt "github.com/branchwise/branchwise/internal/dialogue/dialoguetest"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -21,16 +25,18 @@ import (
 var (
 	anyHistory = rapid.SampledFrom([]detect.Result{
 		asGitFlow, asGitHubFlow, dt.OneBranch(), dt.Result(workflow.GitLabFlow, 0.9), asVersions, asMergeUp,
-		dt.Result(workflow.TrunkBased, 0.5), dt.Fresh(), dt.Migrating(),
+		dt.Result(workflow.TrunkBased, 0.5), dt.Fresh(), dt.Migrating(), withCloseCalls(),
 	})
 	anySetting = rapid.SampledFrom([]string{
 		"merge_method rebase", "merge_method none", "sign_off true", "commit_style conventional", "work_branch main",
 		"work_branch develop", "work_branch next", "production_branch stable", "production_branch main",
 		"environments qa, next", "release_branches 1.x", "hotfix_base stable", "backport_method bot", "fix_branch 1.x",
+		"details Keep your work branch short-lived.", "details Rebase before review. We don't do hotfixes.",
 	})
 	anyPick = rapid.SampledFrom([]string{
 		"gitflow", "github", "trunk", "gitlab-flow", "release-branches", "svn",
 		"custom We commit straight to main. Never squash.", "gitflow Never squash.", "trunk: docs are exempt",
+		"release-branches: Only maintainers may create release branches",
 	})
 	anyRemark = rapid.SampledFrom(remarks)
 )
@@ -39,8 +45,7 @@ var (
 type action struct {
 	before  dt.Driver
 	command *dialogue.Command
-	option  *dialogue.Option
-	place   int // of the option among the boxes
+	option  *screen.Option
 }
 
 // randomDialogues plays a maintainer who does anything, and calls a check after each action.
@@ -60,9 +65,8 @@ func randomDialogues(t *testing.T, newCheck func() func(*rapid.T, action, *dt.Dr
 			}
 		}
 		tick := func(t *rapid.T) {
-			boxes := d.View().Boxes()
-			done := action{before: *d, place: rapid.IntRange(0, len(boxes)-1).Draw(t, "box")}
-			done.option = &boxes[done.place]
+			option := d.View().Options[rapid.IntRange(0, len(d.View().Options)-1).Draw(t, "box")]
+			done := action{before: *d, option: &option}
 			t.Log("tick", done.option.ID)
 			check(t, done, d.Tick(done.option.ID))
 		}
@@ -91,36 +95,27 @@ func randomDialogues(t *testing.T, newCheck func() func(*rapid.T, action, *dt.Dr
 
 func TestWhatAPersonSaidLasts(t *testing.T) {
 	randomDialogues(t, func() func(*rapid.T, action, *dt.Driver) {
-		said, words, rule := map[string][]string{}, "", ""
+		said, words := map[string][]string{}, ""
 		return func(t *rapid.T, done action, d *dt.Driver) {
 			step := done.before.View().Step
-			switch command, option := done.command, done.option; {
-			case command != nil && command.Verb == dialogue.Set && d.Outcome.Reply == "":
-				setting, _ := vcsconfig.ParseSetting(command.Key, command.Text)
+			switch typed, option := done.command, done.option; {
+			case typed != nil && typed.Verb == command.Set && typed.Key != "details" && d.Outcome.Reply == "":
+				setting, _ := vcsconfig.ParseSetting(typed.Key, typed.Text)
 				said[setting.Key] = setting.Values
-			case command != nil && command.Verb == dialogue.Choose && !command.Unclear && command.Text != "":
-				words = command.Text
-			case option == nil:
-			case strings.HasPrefix(option.ID, "rule-"), strings.HasPrefix(option.ID, "review-"):
-				_, rule, _ = strings.Cut(option.ID, "-")
-			case !option.Stores():
-			case option.Reviews:
-				verb, key, _ := strings.Cut(option.ID, "-")
-				if delete(said, key); verb == "drop" {
-					said[key] = nil
+			case typed != nil && !typed.Unclear && typed.Text != "" && (typed.Key == "" || typed.Key == "details"):
+				words = typed.Text
+			case option == nil || !option.Stores():
+			case option.Corrects != nil:
+				for _, c := range option.Corrects(vcsconfig.Conventions{}) {
+					if delete(said, c.Key); c.Key == "details" && len(c.Values) == 0 {
+						words = ""
+					}
 				}
-			case step == dialogue.Clarify, step == dialogue.Rule && rule == "details":
+			case step == screen.Clarify:
 				words = ""
-			case step == dialogue.Rule: // The question after an answer is about one of these two.
-				maps.DeleteFunc(said, func(key string, _ []string) bool {
-					return slices.Contains([]string{rule, "work_branch", "production_branch"}, key)
-				})
-			case option.ID == "confirm" && (step == dialogue.Drift || step == dialogue.Update):
+			case option.ID == "confirm" && (step == screen.Drift || step == screen.Update):
 				// The screen named the branch rules that this tick replaces.
-				maps.DeleteFunc(said, func(key string, _ []string) bool {
-					convention, _ := vcsconfig.ConventionNamed(key)
-					return convention.Topic <= vcsconfig.VersionsTopic
-				})
+				maps.DeleteFunc(said, func(key string, _ []string) bool { return answer.IsBranchRule(key) })
 			}
 			if d.Config == nil {
 				return
@@ -156,9 +151,12 @@ func TestWhatIsStoredIsCoherent(t *testing.T) {
 	randomDialogues(t, func() func(*rapid.T, action, *dt.Driver) {
 		return func(t *rapid.T, done action, d *dt.Driver) {
 			was := done.before.View().Step
-			if done.command != nil && done.command.Verb == dialogue.Set && done.before.Open &&
+			if done.command != nil && done.command.Verb == command.Set && done.before.Open &&
 				!slices.Contains(
-					[]dialogue.Step{dialogue.Rules, dialogue.MoreRules, dialogue.Rule, dialogue.Update},
+					[]screen.Step{
+						screen.Rules, screen.MoreRules, screen.Rule, screen.Position, screen.Update,
+						screen.CloseCall, screen.Review, screen.Earlier,
+					},
 					was,
 				) {
 				require.True(t, d.Open, "a correction answered the question")
@@ -188,13 +186,6 @@ func TestWhatIsStoredIsCoherent(t *testing.T) {
 			if config.Details != "" {
 				require.Contains(t, rules[0], config.Details)
 			}
-			if strings.Contains(config.Details, "Never squash") && !slices.Contains(config.Corrected, "merge_method") {
-				require.NotContains(t, strings.Join(rules, "\n"), "are squashed")
-			}
-			if d.View().Step == dialogue.Transition && !strings.Contains(config.Details, "In transition") &&
-				config.Workflow != workflow.Custom {
-				require.NotContains(t, d.Offered(), "workflow-"+string(config.Workflow))
-			}
 			read, err := vcsconfig.Parse(config.YAML())
 			require.NoError(t, err)
 			require.Equal(t, config.Normal(), read.Normal())
@@ -205,9 +196,9 @@ func TestWhatIsStoredIsCoherent(t *testing.T) {
 func TestOnlyAnAnswerCountsAsOne(t *testing.T) {
 	randomDialogues(t, func() func(*rapid.T, action, *dt.Driver) {
 		return func(t *rapid.T, done action, d *dt.Driver) {
-			command, option := done.command, done.option
+			typed, option := done.command, done.option
 			answers := option != nil && option.Stores() ||
-				command != nil && (command.Verb == dialogue.Set || command.Verb == dialogue.Choose && !command.Unclear)
+				typed != nil && (typed.Verb == command.Set || typed.Verb == command.Choose && !typed.Unclear)
 			if before, now := done.before.Config, d.Config; !answers && before != nil {
 				unjoined := *now
 				unjoined.Conventions.ReleaseBranches = before.Conventions.ReleaseBranches
@@ -215,16 +206,16 @@ func TestOnlyAnAnswerCountsAsOne(t *testing.T) {
 			} else if !answers {
 				require.Nil(t, now)
 			}
-			if command != nil && command.Unclear {
-				require.Contains(t, d.Text(), command.Text, "the words are kept")
+			if typed != nil && typed.Unclear {
+				require.Contains(t, d.Text(), typed.Text, "the words are kept")
 			}
 			if option == nil {
 				return
 			}
-			if boxes := d.View().Boxes(); done.place < len(boxes) {
-				require.False(t, boxes[done.place].Stores(), "a second click would store %s", boxes[done.place].ID)
+			if back := slices.Index(d.Offered(), screen.OptionBack); back >= 0 {
+				require.Len(t, d.Offered(), back+1, "the way back is last")
 			}
-			if done.before.View().Step == dialogue.Proposal && option.ID == "other" {
+			if done.before.View().Step == screen.Proposal && option.ID == "other" {
 				asked := *d
 				asked.Tick("not-sure", "skip", "skip", "skip", "skip")
 				rejected, _, _ := strings.Cut(done.before.View().Question, "**, but")
@@ -233,6 +224,76 @@ func TestOnlyAnAnswerCountsAsOne(t *testing.T) {
 					".** Store it?",
 				)
 				require.NotContains(t, rejected, best)
+			}
+		}
+	})
+}
+
+// rulesIn is what agents are told, apart from the team's words and our notes.
+func rulesIn(d dt.Driver) []vcsconfig.Sentence {
+	if d.Config == nil {
+		return nil
+	}
+	return d.Config.Sentences()
+}
+
+func TestNoRuleChangesWithoutATickOrACommandThatNamesIt(t *testing.T) {
+	randomDialogues(t, func() func(*rapid.T, action, *dt.Driver) {
+		return func(t *rapid.T, done action, d *dt.Driver) {
+			var named []string
+			switch typed, option := done.command, done.option; {
+			case typed != nil && typed.Verb == command.Choose && !typed.Unclear:
+				bare := done.before
+				event := bare.Typed("/workflow")
+				event.Command = *typed
+				event.Command.Text = "Other words."
+				require.Equal(t, rulesIn(*bare.Deliver(event)), rulesIn(*d), "the words made a difference")
+				return
+			case done.before.Config == nil, option != nil && option.Offer != nil && !option.Offer.Renews:
+				return
+			case typed != nil && typed.Verb == command.Set:
+				named = []string{typed.Key}
+			case option != nil && option.Corrects != nil:
+				for _, c := range option.Corrects(vcsconfig.Conventions{}) {
+					named = append(named, c.Key)
+				}
+			case option == nil && typed == nil:
+				named = []string{vcsconfig.ReleaseBranchesKey} // New lines join, as their rule says.
+			}
+			if named = slices.DeleteFunc(named, answer.IsText); len(named) == 0 {
+				require.Equal(t, rulesIn(done.before), rulesIn(*d))
+			}
+			for _, changed := range answer.Differences(done.before.Config.Conventions, d.Config.Conventions) {
+				require.True(t, slices.ContainsFunc(named, func(key string) bool {
+					// One branch cannot have two jobs, so the rules about branches adjust to each other.
+					return key == changed.Key || slices.Contains(answer.Dependents[key], changed.Key) ||
+						answer.IsBranchRule(key) && answer.IsBranchRule(changed.Key)
+				}), "%s changed with %v", changed.Key, named)
+			}
+		}
+	})
+}
+
+func TestWordsOutliveTheirAnswerOnlyIfAPersonKeptThem(t *testing.T) {
+	randomDialogues(t, func() func(*rapid.T, action, *dt.Driver) {
+		outlived := false
+		return func(t *rapid.T, done action, d *dt.Driver) {
+			typed, option, before := done.command, done.option, done.before.Config
+			switch {
+			case d.Config == nil || before == nil:
+				return
+			case typed != nil && !typed.Unclear && typed.Text != "" && (typed.Key == "" || typed.Key == "details"),
+				option != nil && (option.ID == "keep-details" || option.Stores() && done.before.View().Step == screen.Clarify):
+				outlived = false
+			case typed != nil && typed.Verb == command.Choose, option != nil && option.Offer != nil:
+				outlived = outlived || before.Workflow != d.Config.Workflow ||
+					!assert.ObjectsAreEqual(before.Conventions, d.Config.Conventions)
+				if outlived && d.Config.Details != "" && d.Outcome.Answer != nil {
+					require.Equal(t, screen.Earlier, d.View().Step)
+				}
+			}
+			if closed := *d; outlived && d.Config.Details != "" {
+				require.Contains(t, closed.Close().Offered(), "earlier", "the question stays until it is answered")
 			}
 		}
 	})

@@ -3,8 +3,8 @@ package dialogue_test
 import (
 	"encoding/json"
 	"flag"
+	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -12,7 +12,9 @@ import (
 
 	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/command"
 	dt "github.com/branchwise/branchwise/internal/dialogue/dialoguetest"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -46,7 +48,7 @@ var (
 // network that delivers their events late, twice and out of order.
 type world struct {
 	dt.Driver
-	loaded    []dialogue.View
+	loaded    []screen.View
 	inFlight  []dialogue.Event
 	delivered []dialogue.Event
 	last      *vcsconfig.Config // the whole answer with the latest time so far
@@ -69,19 +71,19 @@ func (w *world) deliver(t *rapid.T, event dialogue.Event) {
 	w.delivered = append(w.delivered, event)
 	w.loaded = append(w.loaded, w.View())
 
-	answer := w.Outcome.Answer
-	if answer == nil {
+	given := w.Outcome.Answer
+	if given == nil {
 		require.Equal(t, before.Config, w.Config, "stored without an answer")
 		return
 	}
-	command, isCommand := event.(dialogue.Commanded)
+	typed, isCommand := event.(dialogue.Commanded)
 	if chose, isTick := event.(dialogue.Chose); !isCommand {
 		require.True(t, isTick, "%T gave an answer", event)
 		require.True(t, !w.givesWholeAnswer(chose) || len(slices.Compact(slices.Clone(chose.Options))) == 1)
 	}
-	whole := command.Command.Verb == dialogue.Choose || !isCommand && w.givesWholeAnswer(event.(dialogue.Chose))
-	if whole && (w.last == nil || answer.Config.ConfirmedAt.After(w.last.ConfirmedAt)) {
-		w.last = &answer.Config
+	whole := typed.Command.Verb == command.Choose || !isCommand && w.givesWholeAnswer(event.(dialogue.Chose))
+	if whole && (w.last == nil || given.Config.ConfirmedAt.After(w.last.ConfirmedAt)) {
+		w.last = &given.Config
 	}
 	require.Equal(
 		t,
@@ -95,7 +97,7 @@ func (w *world) deliver(t *rapid.T, event dialogue.Event) {
 
 // givesWholeAnswer tells a tick that names a workflow from one that corrects a rule.
 func (*world) givesWholeAnswer(chose dialogue.Chose) bool {
-	return !strings.Contains(chose.Screen, ".rule.") && !strings.Contains(chose.Screen, ".done.")
+	return !regexp.MustCompile(`\.(rule|position|done|review|earlier|close-call)\.`).MatchString(chose.Screen)
 }
 
 func (w *world) deliverAny(t *rapid.T) {
@@ -148,7 +150,7 @@ func TestAnyTrafficKeepsThePromises(t *testing.T) {
 			"redeliver": w.redeliver,
 			"restart":   w.restart,
 			"": func(t *rapid.T) {
-				require.Equal(t, w.Config != nil && !w.Open, w.View().Step == dialogue.Done)
+				require.Equal(t, w.Config != nil && !w.Open, w.View().Step == screen.Done)
 			},
 		})
 		for len(w.inFlight) > 0 {
@@ -186,8 +188,11 @@ func TestOrderOfDeliveryDoesNotChangeTheConfig(t *testing.T) {
 		shuffled := *inOrder
 		inOrder.Deliver(events...)
 		shuffled.Deliver(rapid.Permutation(slices.Concat(events, events)).Draw(t, "order")...)
-		require.Equal(t, inOrder.Config, shuffled.Config)
-		require.Equal(t, inOrder.Open, shuffled.Open)
+		// Whether something is in doubt depends on what stood before, so only those questions may differ.
+		want, got := *inOrder.Config, *shuffled.Config
+		want.Uncertain, got.Uncertain = nil, nil
+		require.Equal(t, want, got)
+		require.Equal(t, inOrder.View().Step == screen.Menu, shuffled.View().Step == screen.Menu)
 	})
 }
 
@@ -209,16 +214,16 @@ func answersWithin(d dt.Driver, ticks int) bool {
 }
 
 func TestEveryScreenHasAWayBackAndOut(t *testing.T) {
-	seen := map[dialogue.Step]bool{}
-	var walk func(d dt.Driver, path []dialogue.Step)
-	walk = func(d dt.Driver, path []dialogue.Step) {
+	seen := map[screen.Step]bool{}
+	var walk func(d dt.Driver, path []screen.Step)
+	walk = func(d dt.Driver, path []screen.Step) {
 		step := d.View().Step
 		seen[step] = true
 		require.True(t, reachesAnswer(d, 5), "%v", path)
 		for _, id := range d.Offered() {
 			next := d
 			to := next.Tick(id).View().Step
-			if id == "back" || to == dialogue.Done || seen[to] {
+			if id == "back" || to == screen.Done || seen[to] {
 				continue
 			}
 			back := next
@@ -227,7 +232,7 @@ func TestEveryScreenHasAWayBackAndOut(t *testing.T) {
 		}
 	}
 	walk(*gitflow().Tick("confirm", "change"), nil)
-	require.Len(t, seen, 21, "all but those that a command, a detection or a checkout leads to, and the summary")
+	require.Len(t, seen, 22, "all but those that a command, a detection or a checkout leads to, and the summary")
 }
 
 func TestStateStaysSmall(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/dialogue"
 	dt "github.com/branchwise/branchwise/internal/dialogue/dialoguetest"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
@@ -44,7 +45,7 @@ func TestGoneBranchIsAskedAboutOnceWithItsSuccessor(t *testing.T) {
 	assert.Contains(t, d.Text(), "`main` no longer exists")
 	assert.Contains(t, d.Text(), "Production branch: `live`, in place of `main`.")
 
-	c := d.Tick("confirm").Config.Conventions
+	c := d.Tick("confirm", "keep-details").Config.Conventions
 	assert.Equal(t, []string{"develop", "live", "live", "live"},
 		[]string{c.WorkBranch, c.DefaultBranch, c.ProductionBranch, c.HotfixBase})
 	assert.Empty(t, d.Gone)
@@ -121,7 +122,7 @@ func TestMovedDefaultBranchIsNoMigration(t *testing.T) {
 		To:   "gitflow",
 	}
 	d := dt.Proposed(asGitHubFlow).Tick("confirm").Detect(moved)
-	require.Equal(t, dialogue.Update, d.View().Step)
+	require.Equal(t, screen.Update, d.View().Step)
 	assert.NotContains(t, d.Text(), "GitFlow")
 	c := d.Tick("confirm").Config
 	assert.Equal(t, []any{workflow.GitHubFlow, "2.x", "2.x"}, []any{c.Workflow, c.Base(), c.Conventions.DefaultBranch})
@@ -137,27 +138,29 @@ func withWrittenBases() detect.Result {
 	})
 }
 
-func TestBaseThatIsNoLongerShownIsAskedAboutOnce(t *testing.T) {
-	asked := func() *dt.Driver { return dt.Proposed(withWrittenBases()).Tick("confirm").Detect(asVersions) }
-	d := asked()
-	require.True(t, d.Open)
-	assert.Contains(t, d.Text(), "Fix branch: none, in place of `2.x`.")
-	assert.Contains(t, d.Text(), "Breaking branch: none, in place of `next`.")
-	assert.Equal(t, asVersions.Conventions, d.Tick("confirm").Config.Conventions)
-	assert.False(t, asked().Close().Detect(asVersions).Open)
-	assert.False(t, asked().Tick("keep").Detect(asVersions).Open)
+func TestARuleThatIsNoLongerSeenStands(t *testing.T) {
+	assert.False(t, dt.Proposed(withWrittenBases()).Tick("confirm").Detect(asVersions).Open)
+	noHotfixes := dt.Edited(asGitFlow, func(r *detect.Reading) { r.Conventions.HotfixBase = "" })
+	assert.False(t, gitflow().Tick("confirm").Detect(noHotfixes).Open)
 
-	d = dt.Proposed(asVersions).Tick("confirm").Say("/workflow set fix_branch 2.x")
-	assert.False(t, d.Detect(asVersions).Open, "the repository never showed it")
+	moved := dt.Edited(noHotfixes, func(r *detect.Reading) { r.Conventions.WorkBranch = "next" })
+	c := gitflow().Tick("confirm").Detect(moved).Tick("confirm").Config
+	assert.Equal(t, []string{"next", "main"}, []string{c.Base(), c.HotfixBase()})
+}
+
+func TestACloseCallIsNoEvidenceOfDrift(t *testing.T) {
+	moved := mergeUp("3.x", "2.x", "1.x")
+	moved.Questions = []detect.Question{{Key: "fix_branch", Choices: []string{"3.x", "2.x"}}}
+	assert.False(t, dt.Proposed(asMergeUp).Tick("confirm").Detect(moved).Open)
 }
 
 func TestFileThatCouldNotBeReadRaisesNoQuestion(t *testing.T) {
-	unread := asVersions
+	unread := mergeUp("1.x", "2.x", "1.x")
 	unread.FilesMissed = true
 	d := dt.Proposed(withWrittenBases()).Detect(unread).Tick("confirm")
 	require.Equal(t, "2.x", d.Config.Conventions.FixBranch, "the first screen kept its written rules")
 	assert.False(t, d.Detect(unread).Open)
-	assert.True(t, d.Detect(asVersions).Open, "a whole read still asks")
+	assert.True(t, d.Detect(mergeUp("1.x", "2.x", "1.x")).Open, "a whole read still asks")
 
 	drifted := asGitHubFlow
 	drifted.FilesMissed = true

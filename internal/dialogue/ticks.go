@@ -1,67 +1,88 @@
 package dialogue
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/branchwise/branchwise/internal/dialogue/answer"
+	"github.com/branchwise/branchwise/internal/dialogue/immutable"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
+)
 
 // chose acts on the boxes that were ticked on a screen, which need not be the one that is showing now.
 func (s *State) chose(stamp Stamp, token string, ticked []string) *Answer {
 	if len(ticked) == 0 {
 		return nil
 	}
-	seen, ok := s.remembered(token)
-	at := moment{At: stamp.At, Turn: seen.Turn}
-	if !ok {
-		s.refuse(at, staleTick)
+	i := slices.IndexFunc(s.Screens, func(c screen.Screen) bool { return c.Token() == token })
+	if i < 0 || !s.presenter().CanShowAgain(s.Screens[i]) {
+		s.refuse(stamp.moment(), screen.StaleTick)
 		return nil
 	}
-	view := s.view(seen)
-	ticked = slices.Compact(slices.Sorted(slices.Values(ticked)))
-	options := without(slices.Concat(view.Options, view.unlisted), func(o Option) bool {
+	seen := s.Screens[i]
+	at := answer.Moment{At: stamp.At, Turn: seen.Turn}
+	// A box that an earlier edit ticked has had its effect, and may be on offer no more.
+	options := immutable.Without(s.presenter().View(seen).Options, func(o screen.Option) bool {
 		return !slices.Contains(ticked, o.ID)
 	})
-	allCombine := len(options) == len(ticked) &&
-		!slices.ContainsFunc(options, func(o Option) bool { return !o.combines })
 	switch {
-	case len(ticked) > 1 && !allCombine:
-		seen.Notice = severalTicks
-		s.navigate(at, seen)
-		return nil
+	case len(options) == 0 && seen.Turn == s.showing().Turn:
+		s.refuse(at, screen.UnknownTick)
 	case len(options) == 0:
-		s.refuse(at, unknownTick)
-		return nil
-	}
-	option := options[0]
-	clicked := view.clickOn(option.ID)
-	option.next.Clicked = clicked
-	switch {
-	case option.answer != nil:
-		given := *option.answer
-		given.Source = digest(stamp.By, token, option.ID)
-		return s.answered(given, stamp.By, at, screen{Clicked: clicked})
-	case option.corrects != nil:
-		var answer *Answer
-		for _, each := range options {
-			inView := s.answerInView(seen)
-			current, _ := derive(inView, s.Corrections)
-			answer = s.correct(stamp, inView, each.corrects(current.Conventions)...)
-			s.planBranch(each.plans)
-		}
-		s.navigate(at, option.next)
-		return answer
-	case option.ID == OptionPullRequest:
-		s.makeOwn(stamp) // The file in the pull request would be the repository's own answer anyway.
-		s.WantsPullRequest, s.MayReopenPullRequest = true, true
-		if s.PullRequest == nil {
-			s.PullRequest = &PullRequest{}
-		}
-		s.showNotice("")
+	case len(options) > 1 && slices.ContainsFunc(options, func(o screen.Option) bool { return !o.Combines }):
+		seen.Notice = screen.SeveralTicks
+		s.navigate(at, seen)
+	case options[0].Offer != nil:
+		offer := *options[0].Offer
+		offer.Source = answer.Digest(stamp.By, token, options[0].ID)
+		return s.answered(offer, stamp.By, at, options[0].Next)
+	case options[0].Corrects != nil:
+		defer s.navigate(at, options[0].Next)
+		return s.correctByTicks(stamp, seen, options)
+	case options[0].ID == screen.OptionPullRequest:
+		s.askForPullRequest(stamp)
 	default:
-		s.navigate(at, option.next)
+		s.navigate(at, options[0].Next)
 	}
 	return nil
 }
 
-func (s *State) refuse(at moment, why notice) {
-	if !at.before(s.Moved) {
+// answered stores an answer, and shows the first question that it leaves open, or else the summary.
+func (s *State) answered(offer answer.Offer, by string, at answer.Moment, from screen.Screen) *Answer {
+	given := s.store(offer, by, at)
+	s.navigate(at, s.presenter().NextQuestion(from))
+	return given
+}
+
+func (s *State) correctByTicks(stamp Stamp, seen screen.Screen, options []screen.Option) (given *Answer) {
+	for _, option := range options {
+		inView := s.Draft(s.presenter().InView(seen))
+		given = s.correct(stamp, option.Corrects(inView.Config.Conventions)...)
+		s.Plan(option.Plans...)
+	}
+	return given
+}
+
+func (s *State) askForPullRequest(stamp Stamp) {
+	if s.Inherits() { // The file in the pull request would be the repository's own answer anyway.
+		s.Correct(stamp.By, stamp.At)
+	}
+	s.WantsPullRequest, s.MayReopenPullRequest = true, true
+	if s.PullRequest == nil {
+		s.PullRequest = &PullRequest{}
+	}
+	s.showNotice("")
+}
+
+func (s *State) refuse(at answer.Moment, why screen.Notice) {
+	if !at.Before(s.Moved) {
 		s.showNotice(why)
+	}
+}
+
+// showNotice shows the current screen again under a notice.
+func (s *State) showNotice(n screen.Notice) {
+	if again := s.showing(); s.Started() {
+		again.Notice = n
+		s.show(again)
 	}
 }

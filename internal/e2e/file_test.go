@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/sandbox"
 	"github.com/branchwise/branchwise/internal/server"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -61,7 +61,7 @@ func TestWithWriteAccessOnePullRequestFollowsTheAnswer(t *testing.T) {
 	i.tick("confirm")
 	require.Empty(t, i.repo.PullRequests())
 	i.FailNext("POST /repos/*/*/pulls", sandbox.LostReply)
-	i.tick(dialogue.OptionPullRequest)
+	i.tick(screen.OptionPullRequest)
 	i.say("/workflow set merge_method rebase")
 	require.Len(t, i.repo.PullRequests(), 2, "one into develop, and one into main")
 	pull := i.repo.PullRequests()[0]
@@ -182,7 +182,7 @@ func TestACommittedFileIsNoticedAtOnceAndOtherPushesTouchNothing(t *testing.T) {
 
 func TestStillRightLeavesAClosedPullRequestClosed(t *testing.T) {
 	i := newInstalled(t, func(g *sandbox.Options, _ *server.Options) { g.Permissions = sandbox.PublishPermissions })
-	i.tick("confirm", dialogue.OptionPullRequest)
+	i.tick("confirm", screen.OptionPullRequest)
 	pulls := i.repo.PullRequests()
 	for _, pull := range pulls {
 		pull.Close(maintainer)

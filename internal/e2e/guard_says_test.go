@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/sandbox/graph"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
@@ -128,7 +128,7 @@ func TestAStackIsNotOfferedAMoveThatGitHubRefuses(t *testing.T) {
 
 func TestTheIssueFollowsTheAppsOwnPullRequestToAnotherBase(t *testing.T) {
 	i := newInstalled(t, mayOpenPullRequests)
-	i.tick("confirm", dialogue.OptionPullRequest)
+	i.tick("confirm", screen.OptionPullRequest)
 	i.repo.SetBranch(maintainer, "experiment", i.commitOn("develop", "feat: try"))
 	pull := i.requireOpenPulls("develop", "main")["develop"]
 	link := i.linkTo(pull)

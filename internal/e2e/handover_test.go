@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/branchwise/branchwise/internal/agents/guidance"
-	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/sandbox"
 	"github.com/branchwise/branchwise/internal/server"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -105,7 +105,7 @@ func TestATickSeesACommitThatNoEventAnnounced(t *testing.T) {
 
 func TestEveryLongLivedBranchFollowsTheAnswerThereAndBack(t *testing.T) {
 	i := newInstalled(t, mayOpenPullRequests)
-	i.tick("confirm", dialogue.OptionPullRequest)
+	i.tick("confirm", screen.OptionPullRequest)
 	for _, next := range []workflow.Name{workflow.GitHubFlow, workflow.GitFlow, ""} {
 		before := i.config(i.repo)
 		i.mergeEach(i.requireOpenPulls("develop", "main"))
@@ -127,7 +127,7 @@ func TestEveryLongLivedBranchFollowsTheAnswerThereAndBack(t *testing.T) {
 
 func TestAPullRequestThatWasClosedStaysClosedUntilItsBoxIsTicked(t *testing.T) {
 	i := newInstalled(t, mayOpenPullRequests)
-	i.tick("confirm", dialogue.OptionPullRequest)
+	i.tick("confirm", screen.OptionPullRequest)
 	for _, pull := range i.requireOpenPulls("develop", "main") {
 		pull.Close(maintainer)
 	}
@@ -140,14 +140,14 @@ func TestAPullRequestThatWasClosedStaysClosedUntilItsBoxIsTicked(t *testing.T) {
 	i.restart()
 	i.requireOpenPulls()
 
-	i.tick(dialogue.OptionPullRequest)
+	i.tick(screen.OptionPullRequest)
 	i.requireOpenPulls("develop", "main")
 }
 
 func TestACommandThatUpdatesBothPullRequestsTakesAtMost15Calls(t *testing.T) {
 	// The guard's checks of those pull requests are counted in its own tests.
 	i := newInstalled(t, permitted(sandbox.Permissions{"contents": "write", "pull_requests": "write", "checks": ""}))
-	i.tick("confirm", dialogue.OptionPullRequest)
+	i.tick("confirm", screen.OptionPullRequest)
 	i.ClearLog()
 	i.say("/workflow set merge_method rebase")
 	require.LessOrEqual(t, len(i.Requests()), 15, "%s", i.Requests())
@@ -158,7 +158,7 @@ func TestACommandThatUpdatesBothPullRequestsTakesAtMost15Calls(t *testing.T) {
 
 func TestClosingItsOwnPullRequestsCostsTheAppNoVisit(t *testing.T) {
 	i := newInstalled(t, mayOpenPullRequests)
-	i.tick("confirm", dialogue.OptionPullRequest)
+	i.tick("confirm", screen.OptionPullRequest)
 	before := i.requireOpenPulls("develop", "main")
 	i.ClearLog()
 	i.say("/workflow set sign_off yes")

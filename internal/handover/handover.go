@@ -76,8 +76,7 @@ const (
 
 // Fingerprint identifies what a config says. It leaves out who confirmed it, when and why.
 func Fingerprint(c vcsconfig.Config) string {
-	c = c.Normal()
-	said, _ := json.Marshal([]any{c.Type, c.Workflow, c.Details, c.Conventions, c.Adaptations}) // plain data
+	said, _ := json.Marshal(c.Normal().Content()) // plain data
 	sum := sha256.Sum256(said)
 	return hex.EncodeToString(sum[:8])
 }

@@ -20,6 +20,12 @@ func Code(text string) string {
 // ShortCode is Code for outside text, of which it shows at most limit visible characters.
 func ShortCode(text string, limit int) string { return Code(OneLine(text, limit)) }
 
+// MaxEcho bounds the typed text that a sentence repeats.
+const MaxEcho = 80
+
+// Echo is Code for a name or a few words that a person typed.
+func Echo(typed string) string { return ShortCode(typed, MaxEcho) }
+
 // Fence returns at least atLeast backticks, and more than any run of them in text.
 func Fence(text string, atLeast int) string {
 	run := 0

@@ -13,7 +13,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
-	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/command"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/phrase"
 )
 
@@ -26,7 +27,7 @@ type Console struct {
 
 // Asker gets a person's answers. Its text is plain.
 type Asker interface {
-	Choose(ctx context.Context, question, explanation string, options []dialogue.Option) (id string, err error)
+	Choose(ctx context.Context, question, explanation string, options []screen.Option) (id string, err error)
 	Write(ctx context.Context, question, explanation, example string) (string, error)
 }
 
@@ -37,14 +38,14 @@ var (
 )
 
 // background prints what there is to read before a question, so that the question ends up beside the cursor.
-func (c Console) background(view dialogue.View) {
+func (c Console) background(view screen.View) {
 	c.list("What the history shows", view.Evidence)
 	c.list("What doesn't fit", view.Doubts)
 	if view.Sheet != nil {
 		var sentences []string
 		for _, sentence := range view.Sheet.Sentences {
 			if sentence.Source != nil {
-				sentence.Basis = dialogue.SourceName(*sentence.Source)
+				sentence.Basis = screen.SourceName(*sentence.Source)
 			}
 			sentences = append(sentences, sentence.WithBasis())
 		}
@@ -53,35 +54,35 @@ func (c Console) background(view dialogue.View) {
 	}
 	var findings []string
 	for _, finding := range view.Findings {
-		findings = append(findings, dialogue.SourceName(finding.Source)+", "+finding.Text)
+		findings = append(findings, screen.SourceName(finding.Source)+", "+finding.Text)
 	}
 	c.list("Written down, but not what happens", findings)
 	c.say(slices.Concat(view.Notes, view.Remarks)...)
 }
 
-func (c Console) choose(ctx context.Context, view dialogue.View) (string, error) {
-	var options []dialogue.Option
+func (c Console) choose(ctx context.Context, view screen.View) (string, error) {
+	var options []screen.Option
 	for _, option := range view.Options {
-		options = append(options, dialogue.Option{ID: option.ID, Label: plain(option.Label), Hint: plain(option.Hint)})
+		options = append(options, screen.Option{ID: option.ID, Label: plain(option.Label), Hint: plain(option.Hint)})
 	}
 	id, err := c.Asker.Choose(ctx, plain(view.Question), plainLines(view.Lines), options)
 	if err == nil {
-		c.recap(view, options[slices.IndexFunc(options, func(o dialogue.Option) bool { return o.ID == id })].Label)
+		c.recap(view, options[slices.IndexFunc(options, func(o screen.Option) bool { return o.ID == id })].Label)
 	}
 	return id, err
 }
 
-func (c Console) write(ctx context.Context, view dialogue.View) (string, error) {
+func (c Console) write(ctx context.Context, view screen.View) (string, error) {
 	lines := slices.Concat(view.Lines, []string{"Leave it empty to go back."})
 	words, err := c.Asker.Write(ctx, plain(view.Question), plainLines(lines), view.Prompt.Example)
-	if words = phrase.OneLine(words, dialogue.MaxText+1); err == nil && words != "" {
+	if words = phrase.OneLine(words, command.MaxText+1); err == nil && words != "" {
 		c.recap(view, words)
 	}
 	return words, err
 }
 
 // recap leaves a question and its answer on the screen once the prompt has gone.
-func (c Console) recap(view dialogue.View, answer string) {
+func (c Console) recap(view screen.View, answer string) {
 	c.print("", faint.Render(plain(view.Question)))
 	c.print("> ", answer)
 	c.print("", "")

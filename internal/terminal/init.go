@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/command"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
@@ -123,12 +125,12 @@ func (s *session) detect(ctx context.Context) error {
 }
 
 func (s *session) force(ctx context.Context) error {
-	command, _ := dialogue.ParseCommand("/workflow " + s.options.Force)
-	name := strings.TrimPrefix(command.Opening(), "/workflow ")
+	typed, _ := command.Parse("/workflow " + s.options.Force)
+	name := strings.TrimSuffix(strings.TrimPrefix(typed.Opening(), "/workflow "), ":")
 	switch {
-	case command.Verb != dialogue.Choose || command.Workflow == "" && command.System == "":
+	case typed.Verb != command.Choose || typed.Workflow == "" && typed.System == "":
 		return fmt.Errorf("--force-workflow: %q is not a known answer; use %s", s.options.Force, ForceNames)
-	case command.Unclear:
+	case typed.Unclear:
 		return fmt.Errorf(`--force-workflow: %q may not be an answer, so nothing was stored; `+
 			`if it is one, write it as "%s: YOUR OWN WORDS"`, s.options.Force, name)
 	}
@@ -138,7 +140,7 @@ func (s *session) force(ctx context.Context) error {
 	if s.state.ForeignFile {
 		s.say("`" + vcsconfig.Path + "` seems to come from a template, so its rules are not kept.")
 	}
-	if reply := s.applyFromPerson(dialogue.Commanded{Stamp: s.stamp(), Command: command}); reply != "" {
+	if reply := s.applyFromPerson(dialogue.Commanded{Stamp: s.stamp(), Command: typed}); reply != "" {
 		return errors.New("--force-workflow: " + plain(reply))
 	}
 	if !s.answered {
@@ -156,7 +158,7 @@ func (s *session) converse(ctx context.Context) error {
 		return err
 	}
 	if s.options.SkipDetection && !s.state.NoHistory {
-		s.apply(dialogue.Commanded{Stamp: s.stamp(), Command: dialogue.Command{Verb: dialogue.ShowMenu}})
+		s.apply(dialogue.Commanded{Stamp: s.stamp(), Command: dialogue.Command{Verb: command.ShowMenu}})
 	} else {
 		if s.known != nil && !s.state.ForeignFile {
 			s.apply(dialogue.BranchesChecked{Missing: s.project.missing(s.known.Conventions.Branches())})
@@ -171,7 +173,7 @@ func (s *session) converse(ctx context.Context) error {
 		}
 		view := s.state.View()
 		if !s.state.Open {
-			if view = review(view); len(view.Options) == 1 {
+			if view = leftOutRules(view); len(view.Options) == 1 {
 				return nil
 			}
 		}
@@ -189,29 +191,23 @@ const (
 	optionType   = "type"
 )
 
-// review is the part of the summary that is still a question: which rules fit the team's words.
-func review(summary dialogue.View) dialogue.View {
-	v := dialogue.View{
+// leftOutRules is the part of the summary that stores something: the detected rules that can be added.
+func leftOutRules(summary screen.View) screen.View {
+	return screen.View{
 		Screen:   summary.Screen,
-		Question: "**Do these detected rules fit your words?**",
-		Lines:    []string{"“Keep” adds one that agents are not told, and “Drop” takes one away."},
-		Options:  []dialogue.Option{{ID: optionFinish, Label: "That's all"}},
+		Question: "**Agents are not told these detected rules. Does any hold beside your words?**",
+		Options: slices.Concat([]screen.Option{{ID: optionFinish, Label: "No, that's all"}},
+			slices.DeleteFunc(summary.Options, func(o screen.Option) bool { return !o.Stores() })),
 	}
-	for _, option := range summary.Options {
-		if option.Reviews {
-			v.Options = append(v.Options, option)
-		}
-	}
-	return v
 }
 
 // ask shows a screen and returns what the person did, or nil if they have finished.
-func (s *session) ask(ctx context.Context, view dialogue.View) (dialogue.Event, error) {
+func (s *session) ask(ctx context.Context, view screen.View) (dialogue.Event, error) {
 	s.background(view)
 	chosen := optionType
 	if view.Prompt == nil || view.Prompt.Optional {
 		if view.Prompt != nil { // It goes before the way back.
-			typed := dialogue.Option{ID: optionType, Label: "Something else", Hint: "type it"}
+			typed := screen.Option{ID: optionType, Label: "Something else", Hint: "type it"}
 			view.Options = slices.Insert(view.Options, len(view.Options)-1, typed)
 		}
 		var err error
@@ -224,11 +220,11 @@ func (s *session) ask(ctx context.Context, view dialogue.View) (dialogue.Event, 
 		if err != nil {
 			return nil, err
 		}
-		if command := view.Prompt.Command; words != "" {
-			command.Text = words
-			return dialogue.Commanded{Stamp: s.stamp(), Command: command, Branches: s.project.existing()}, nil
+		if typed := view.Prompt.Command; words != "" {
+			typed.Text = words
+			return dialogue.Commanded{Stamp: s.stamp(), Command: typed, Branches: s.project.existing()}, nil
 		}
-		chosen = dialogue.OptionBack
+		chosen = screen.OptionBack
 	}
 	return dialogue.Chose{Stamp: s.stamp(), Screen: view.Screen, Options: []string{chosen}}, nil
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/agents/guidance"
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/sandbox/sample"
 	"github.com/branchwise/branchwise/internal/terminal"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -39,13 +40,13 @@ func (s *script) next() (string, error) {
 	return answer, nil
 }
 
-func (s *script) Choose(_ context.Context, question, explanation string, options []dialogue.Option) (string, error) {
+func (s *script) Choose(_ context.Context, question, explanation string, options []screen.Option) (string, error) {
 	fmt.Fprintln(&s.shown, question, explanation)
 	for _, option := range options {
 		fmt.Fprintln(&s.shown, option.Text())
 	}
 	id, err := s.next()
-	if err == nil && !slices.ContainsFunc(options, func(o dialogue.Option) bool { return o.ID == id }) {
+	if err == nil && !slices.ContainsFunc(options, func(o screen.Option) bool { return o.ID == id }) {
 		return "", fmt.Errorf("%q does not offer %s", question, id)
 	}
 	return id, err

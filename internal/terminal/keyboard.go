@@ -8,7 +8,7 @@ import (
 	"charm.land/huh/v2"
 	"golang.org/x/term"
 
-	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 )
 
 // Open is the console of this process. It can ask only if both files are a terminal.
@@ -27,7 +27,7 @@ type keyboard struct{ in, out *os.File }
 func (k keyboard) Choose(
 	ctx context.Context,
 	question, explanation string,
-	options []dialogue.Option,
+	options []screen.Option,
 ) (id string, err error) {
 	var choices []huh.Option[string]
 	for _, option := range options {

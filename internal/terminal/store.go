@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/branchwise/branchwise/internal/agents/guidance"
-	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/projectfile"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -24,9 +24,9 @@ func (s *session) store(ctx context.Context, config vcsconfig.Config) error {
 	}
 	if !agents && len(edits) > 0 && s.options.Force == "" {
 		s.list("What agents would be told", guidance.Rules(config, guidance.Developer))
-		chosen, err := s.choose(ctx, dialogue.View{
+		chosen, err := s.choose(ctx, screen.View{
 			Question: fmt.Sprintf("**Put this in %s too?**", files),
-			Options: []dialogue.Option{
+			Options: []screen.Option{
 				{ID: "agents", Label: "Yes", Hint: "only a marked block is added or changed"},
 				{ID: "no-agents", Label: "No"},
 			},
@@ -49,7 +49,7 @@ func (s *session) store(ctx context.Context, config vcsconfig.Config) error {
 		return err
 	}
 	name, _ := filepath.Rel(s.project.root, path)
-	s.say(fmt.Sprintf("**Stored** in %s: %s.", phrase.Code(name), dialogue.Gist(config)))
+	s.say(fmt.Sprintf("**Stored** in %s: %s.", phrase.Code(name), config.Gist()))
 	switch {
 	case agentsProblem != nil:
 		s.say(fmt.Sprintf("`%s` was left alone: %s", guidance.AgentsFile, phrase.Code(agentsProblem.Error())))

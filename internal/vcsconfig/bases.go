@@ -39,6 +39,17 @@ func (c Config) BaseFor(kind Kind) string {
 	return ""
 }
 
+// BaseKeys are the conventions that name the bases, in the order of Kinds.
+var BaseKeys = []string{WorkBranchKey, FixBranchKey, BreakingBranchKey, HotfixBaseKey}
+
+// InForce is the value of a convention that takes one. For a base that is not set, it is the base that stands in.
+func (c Config) InForce(key string) string {
+	if i := slices.Index(BaseKeys, key); i >= 0 {
+		return c.BaseFor(Kinds[i])
+	}
+	return strings.Join(c.Conventions.Get(key), "")
+}
+
 // Base is the base for an everyday feature.
 func (c Config) Base() string { return c.BaseFor(Feature) }
 

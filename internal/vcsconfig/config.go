@@ -5,6 +5,7 @@ package vcsconfig
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/branchwise/branchwise/internal/workflow"
@@ -21,8 +22,10 @@ type Document struct {
 }
 
 // Config is how a team branches, merges and releases, as a person confirmed it. Make a new one with New.
+// Details are the team's own words, and Notes are ours.
 // Corrected has the keys of the conventions that a person set or cleared, which no detection may replace.
 // Uncertain has the keys of the conventions that are not settled: see IsUncertain.
+// Outdated says which release made them so. It is set only in a served config: see WithOutdatedBases.
 // Gone is set only in a config that is being served: see WithoutGoneBranches.
 // DefaultForAccount marks the file in an account's .github repository. InheritedFrom is set in the
 // configs that come from it, and names that repository, or just the account if the repository is private.
@@ -33,12 +36,14 @@ type Config struct {
 	Type              System        `json:"type" yaml:"type"`
 	Workflow          workflow.Name `json:"workflow" yaml:"workflow"`
 	Details           string        `json:"details" yaml:"details"`
+	Notes             []string      `json:"notes,omitempty" yaml:"notes,omitempty"`
 	DetectionMethod   Method        `json:"detection_method" yaml:"detection_method"`
 	ConfidenceScore   float64       `json:"confidence_score" yaml:"confidence_score"`
 	DetectionEvidence []string      `json:"detection_evidence" yaml:"detection_evidence"`
 	Conventions       Conventions   `json:"conventions" yaml:"conventions"`
 	Corrected         []string      `json:"corrected,omitempty" yaml:"corrected,omitempty"`
 	Uncertain         []string      `json:"uncertain_rules,omitempty" yaml:"uncertain_rules,omitempty"`
+	Outdated          string        `json:"-" yaml:"-"`
 	Gone              Conventions   `json:"gone_branches,omitzero" yaml:"gone_branches,omitempty"`
 	Adaptations       Adaptations   `json:"adaptations" yaml:"adaptations"`
 	ConfirmedBy       string        `json:"confirmed_by" yaml:"confirmed_by"`
@@ -49,6 +54,16 @@ type Config struct {
 // New is a new answer for a Git repository.
 func New(name workflow.Name, conventions Conventions) Config {
 	return Config{FormatVersion: FormatVersion, Type: Git, Workflow: name, Conventions: conventions}
+}
+
+// Content is what a config says, without who confirmed it, when and why. Stored states hold
+// digests of it, so a field that is added later counts only where it is set.
+func (c Config) Content() []any {
+	content := []any{c.Type, c.Workflow, c.Details, c.Conventions, c.Adaptations}
+	if len(c.Notes)+len(c.Uncertain) > 0 {
+		content = append(content, strings.Join(c.Notes, "\n"), strings.Join(c.Uncertain, " "))
+	}
+	return content
 }
 
 // IsUncertain reports whether a convention is not settled: a question about it is open, a person was

@@ -85,7 +85,7 @@ type Convention struct {
 	Topic      Topic
 
 	aliases []string                           // other keys that people type, as workflow.Letters gives them
-	spaced  bool                               // a value of its list may hold spaces
+	spaced  bool                               // a value may hold spaces
 	choice  choice                             // its values, where they are fixed
 	parse   func(typed string) (string, error) // checks one value, where they are not
 	field   func(*Conventions) any             // a *string, *[]string or *bool
@@ -167,6 +167,7 @@ var AllConventions = []Convention{
 	{
 		Key: BackportLabelKey, Label: "Backport label", Example: "backport-{branch}", Topic: VersionsTopic,
 		Meaning: "The label that asks for a backport. `{branch}` stands for the version's branch.",
+		spaced:  true,
 		parse:   shortText, say: sayBackportLabel, field: func(c *Conventions) any { return &c.BackportLabel },
 	},
 	{
@@ -223,8 +224,8 @@ var AllConventions = []Convention{
 	{
 		Key: TitleFormatKey, Label: "Title format", Example: "{scope}: {summary}", Topic: CommitsTopic,
 		Meaning: "The shape of a pull request's title, made of `{type}`, `{scope}`, `{ticket}` and `{summary}`.",
-		aliases: []string{"title", "titles", "prtitle"},
-		parse:   titleFormat, say: sayTitleFormat, field: func(c *Conventions) any { return &c.TitleFormat },
+		aliases: []string{"title", "titles", "prtitle"}, spaced: true,
+		parse: titleFormat, say: sayTitleFormat, field: func(c *Conventions) any { return &c.TitleFormat },
 	},
 	{
 		Key: RequiredLabelsKey, Label: "Required labels", Example: "bug, enhancement", Topic: CommitsTopic,
@@ -245,8 +246,8 @@ var AllConventions = []Convention{
 	{
 		Key: ChangelogNameKey, Label: "Changelog name", Example: "{number}.{type}.md", Topic: ChangelogTopic,
 		Meaning: "The name of a new file in that folder, made of `{number}`, `{ticket}`, `{type}` and `{summary}`.",
-		aliases: []string{"fragmentname"},
-		parse:   changelogName, say: sayChangelogName, field: func(c *Conventions) any { return &c.ChangelogName },
+		aliases: []string{"fragmentname"}, spaced: true,
+		parse: changelogName, say: sayChangelogName, field: func(c *Conventions) any { return &c.ChangelogName },
 	},
 	{
 		Key: ReleaseNamesKey, Label: "Release names", Example: "release/*, sprint-*", Topic: MaintainersTopic,

@@ -56,11 +56,11 @@ func (c Config) UncertainNotice() string {
 	}
 	var rules []string
 	for _, key := range c.Uncertain {
-		convention, _ := ConventionNamed(key)
-		rules = append(rules, "the "+strings.ToLower(convention.Label))
+		rules = append(rules, "the "+strings.ToLower(Describe(key).Label))
 	}
-	return fmt.Sprintf("The %s for %s %s uncertain: if your change depends on that, ask the user first.",
+	notice := fmt.Sprintf("The %s for %s %s uncertain: if your change depends on that, ask the user first.",
 		phrase.Plural(len(rules), "rule", "rules"), phrase.List(rules, "and"), phrase.Plural(len(rules), "is", "are"))
+	return strings.TrimSpace(c.Outdated + " " + notice)
 }
 
 // WithNewVersionLines adds to release_branches each of these branches that IsNewVersionLine accepts.

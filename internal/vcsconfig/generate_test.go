@@ -79,7 +79,8 @@ func schema(t *testing.T) *jsonschema.Schema {
 		"gone_branches":    "Only in a served config: the confirmed branches that do not exist now.",
 		"type":             "The version control system. The default is git.",
 		"workflow":         "The branching workflow. Required with Git.",
-		"details":          "The team's own words, or the transition under way.",
+		"details":          "The team's own words. Agents are told that they come first.",
+		"notes":            "The App's notes on the answer, such as that a transition is under way.",
 		"detection_method": "Where the answer came from. The default is user-selected.",
 		"confidence_score": "How sure Branchwise was of the proposal that a person confirmed, " +
 			"or 1 where they named the workflow themselves. The answer holds whatever the score.",

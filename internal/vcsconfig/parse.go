@@ -26,13 +26,15 @@ var sections = map[string][]string{
 	rootKey: {
 		"format_version", "type", "workflow", "details", "detection_method", "confidence_score", "detection_evidence",
 		"conventions", "corrected", "uncertain_rules", "gone_branches", "adaptations", "confirmed_by", "confirmed_at",
-		"cache", "default_for_account", "inherited_from",
+		"cache", "notes", "default_for_account", "inherited_from",
 	},
 	"conventions":   Keys(),
 	"gone_branches": branchKeys,
 	"adaptations":   {"artifact_format", "terminology", "commit_style"},
 	"cache":         {"detected_at", "valid_until"},
 }
+
+var listKeys = []string{"notes", "detection_evidence", "corrected", "uncertain_rules"}
 
 var sectionOrder = []string{"", rootKey, "conventions", "adaptations", "cache"}
 
@@ -143,7 +145,7 @@ func (c *Config) readValue(section, key string, node *yaml.Node) (err error) {
 	case "gone_branches":
 		return c.Gone.readValue(key, node)
 	}
-	values, err := scalars(node, key == "detection_evidence" || key == "corrected" || key == "uncertain_rules")
+	values, err := scalars(node, slices.Contains(listKeys, key))
 	if err != nil || len(values) == 0 {
 		return err
 	}
@@ -168,6 +170,8 @@ func (c *Config) readValue(section, key string, node *yaml.Node) (err error) {
 		if c.Details = text; utf8.RuneCountInString(text) > MaxDetails {
 			return fmt.Errorf("shorten it to %d characters", MaxDetails)
 		}
+	case "notes":
+		c.Notes = values
 	case "detection_method":
 		return readChoice(&c.DetectionMethod, methods, text)
 	case "confidence_score":
@@ -198,7 +202,7 @@ func (c *Config) readValue(section, key string, node *yaml.Node) (err error) {
 
 // readKeys leaves out a key that it does not know, since that may be a later version's.
 func readKeys(typed []string) (keys []string) {
-	for _, name := range splitList(strings.Join(typed, ",")) {
+	for _, name := range listToken.FindAllString(strings.Join(typed, ","), -1) {
 		if convention, known := ConventionNamed(name); known {
 			keys = append(keys, convention.Key)
 		}
@@ -213,7 +217,7 @@ func (c *Conventions) readValue(key string, node *yaml.Node) error {
 		return err
 	}
 	if convention.IsList() && node.Kind == yaml.ScalarNode {
-		values = convention.split(values[0])
+		values, _ = convention.split(values[0]) // In a file, every word is an item.
 	}
 	for i := range values {
 		if strings.ContainsAny(values[i], "“‘") && node.Style == 0 { // A word processor's quotes.

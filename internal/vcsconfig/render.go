@@ -36,13 +36,8 @@ func (c Config) Normal() Config {
 		c.ConfidenceScore = 1
 	}
 
-	evidence := c.DetectionEvidence
-	c.DetectionEvidence = nil
-	for _, sentence := range evidence {
-		if sentence = phrase.OneLine(sentence, maxEvidence); sentence != "" && len(c.DetectionEvidence) < maxListed {
-			c.DetectionEvidence = append(c.DetectionEvidence, sentence)
-		}
-	}
+	c.separateNotes()
+	c.Notes, c.DetectionEvidence = visibleLines(c.Notes), visibleLines(c.DetectionEvidence)
 	c.Conventions, c.Gone = c.Conventions.valid(), c.Gone.valid()
 	c.Corrected, c.Uncertain = inFileOrder(c.Corrected), inFileOrder(c.Uncertain)
 	derived := AdaptationsFor(c)
@@ -55,6 +50,15 @@ func (c Config) Normal() Config {
 		*at = at.UTC().Truncate(time.Second)
 	}
 	return c
+}
+
+func visibleLines(sentences []string) (lines []string) {
+	for _, sentence := range sentences {
+		if sentence = phrase.OneLine(sentence, maxEvidence); sentence != "" && len(lines) < maxListed {
+			lines = append(lines, sentence)
+		}
+	}
+	return lines
 }
 
 func inFileOrder(keys []string) []string {

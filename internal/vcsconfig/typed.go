@@ -2,9 +2,9 @@ package vcsconfig
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -24,6 +24,7 @@ func (c *Conventions) Set(key, typedValue string) error {
 func ParseSetting(key, typedValue string) (Entry, error) {
 	convention, value, ok := splitSetting(key, typedValue)
 	var typed []string
+	var err error
 	switch {
 	case !ok:
 		return Entry{}, noSuchConvention(key)
@@ -34,12 +35,16 @@ func ParseSetting(key, typedValue string) (Entry, error) {
 		typed = []string{value}
 	case slices.Contains([]string{"none", "clear", "unset", "-", `""`}, strings.ToLower(value)):
 	case convention.IsList():
-		typed = convention.split(value)
+		typed, err = convention.split(strings.TrimSuffix(value, "."))
+	case convention.parse != nil && !convention.spaced && unquote(value) == value && strings.Contains(value, " "):
+		err = fmt.Errorf("%s is more than one word: leave the others out, or put the value in backticks", quote(value))
 	default:
 		typed = []string{unquote(value)}
 	}
 	var parsed Conventions
-	err := convention.put(&parsed, typed)
+	if err == nil {
+		err = convention.put(&parsed, typed)
+	}
 	return Entry{Key: convention.Key, Label: convention.Label, Values: convention.get(&parsed)}, err
 }
 
@@ -81,27 +86,39 @@ func ConventionNamed(typed string) (Convention, bool) {
 	return AllConventions[i], true
 }
 
-// split reads a list that was typed on one line.
-func (f Convention) split(typed string) (items []string) {
-	if !f.spaced {
-		return splitList(typed)
-	}
-	for item := range strings.SplitSeq(strings.Trim(unquote(typed), "[]"), ",") {
-		items = append(items, unquote(strings.TrimSpace(item)))
-	}
-	return distinct(items)
+// Describe is the convention with a key, or an empty one if there is none.
+func Describe(key string) Convention {
+	convention, _ := ConventionNamed(key)
+	return convention
 }
 
-// splitList reads "a, b", "a and b", "[a, b]" and "a -> b".
-func splitList(typed string) []string {
-	var items []string
-	separates := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
-	for item := range strings.FieldsFuncSeq(strings.Trim(unquote(typed), "[]"), separates) {
-		if !slices.Contains([]string{"and", "then", "->", "→", ">"}, item) {
-			items = append(items, unquote(item))
+var (
+	listToken      = regexp.MustCompile("`[^`]*`|\"[^\"]*\"|,|[^\\s,]+")
+	listSeparators = []string{",", "and", "or", "then", "&", "->", "→", ">"}
+	plainWord      = regexp.MustCompile(`^\pL+[.!?]*$`)
+)
+
+// split reads a list on one line, as in "a, b or c", "[a, b]" and "a -> b". The error is about a plain word that
+// may be no item: one with no separator beside it, one that ends a sentence, or one among prefixes that have a slash.
+func (f Convention) split(typed string) (items []string, leftOver error) {
+	tokens := listToken.FindAllString(strings.Trim(unquote(typed), "[]"), -1)
+	isItem := func(i int) bool { return i >= 0 && i < len(tokens) && !slices.Contains(listSeparators, tokens[i]) }
+	amongPrefixes := f.Key == BranchPrefixesKey && strings.Contains(typed, "/")
+	for i, token := range tokens {
+		switch {
+		case !isItem(i):
+			continue
+		case f.spaced && isItem(i-1):
+			items[len(items)-1] += " " + token
+			continue
+		case plainWord.MatchString(token) &&
+			(!f.spaced && (isItem(i-1) || isItem(i+1)) || amongPrefixes || strings.ContainsAny(token, ".!?")):
+			leftOver = fmt.Errorf("%s is left over: leave it out, or write it as one item of a list like `%s`",
+				quote(token), f.Example)
 		}
+		items = append(items, unquote(token))
 	}
-	return items
+	return items, leftOver
 }
 
 func unquote(typed string) string {

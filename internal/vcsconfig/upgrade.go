@@ -3,6 +3,7 @@ package vcsconfig
 import (
 	"cmp"
 	"encoding/json"
+	"regexp"
 )
 
 // FormatVersion is the version of the answers that are stored now, in which every rule is a value.
@@ -13,6 +14,7 @@ func (c *Config) UnmarshalJSON(data []byte) error {
 	type fields Config
 	err := json.Unmarshal(data, (*fields)(c))
 	c.upgrade()
+	c.separateNotes()
 	return err
 }
 
@@ -30,5 +32,17 @@ func (c *Config) upgrade() {
 	// A fix branch or a label, added by hand, says that fixes may travel in another way.
 	if len(v.ReleaseBranches) > 0 && v.FixBranch == "" && v.BackportLabel == "" {
 		v.BackportMethod = cmp.Or(v.BackportMethod, CherryPick)
+	}
+}
+
+// leadingNotes matches the very sentences that earlier releases wrote in front of the team's words.
+var leadingNotes = regexp.MustCompile(`^(` + regexp.QuoteMeta(CompanyServerNote) + `)? ?(` +
+	`In transition [^.]*\. New work follows [^.]*\.|` +
+	regexp.QuoteMeta(PrototypeNote) + `|` + regexp.QuoteMeta(LastingNote) + `)? ?`)
+
+func (c *Config) separateNotes() {
+	match := leadingNotes.FindStringSubmatch(c.Details)
+	if notes := distinct(match[1:]); len(notes) > 0 && len(c.Notes) == 0 {
+		c.Notes, c.Details = notes, c.Details[len(match[0]):]
 	}
 }

@@ -104,13 +104,7 @@ func agentsNeed(c vcsconfig.Config, sentence vcsconfig.Sentence) bool {
 	return sentence.Topic != vcsconfig.MaintainersTopic
 }
 
-func teamWords(c vcsconfig.Config) string {
-	if c.Details == "" {
-		return ""
-	}
-	return "The team's own words come first, over any other rule here: " +
-		phrase.ShortCode(c.Details, vcsconfig.MaxDetails)
-}
+func teamWords(c vcsconfig.Config) string { return strings.Join(c.Texts(), " ") }
 
 func unknownBase(c vcsconfig.Config) string {
 	switch {

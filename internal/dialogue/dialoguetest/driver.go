@@ -8,6 +8,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/command"
 )
 
 // Start is when a Driver's clock begins.
@@ -78,15 +79,15 @@ func (d *Driver) Text() string {
 
 // Typed is a command, not yet delivered. Every branch exists but "missing".
 func (d *Driver) Typed(text string) dialogue.Commanded {
-	command, ok := dialogue.ParseCommand(text)
+	typed, ok := command.Parse(text)
 	if !ok {
 		panic(text + " is not a command")
 	}
 	branches := map[string]bool{}
-	for _, branch := range command.Branches() {
+	for _, branch := range typed.Branches() {
 		branches[branch] = branch != "missing"
 	}
-	return dialogue.Commanded{Stamp: d.Stamp(), Command: command, Branches: branches}
+	return dialogue.Commanded{Stamp: d.Stamp(), Command: typed, Branches: branches}
 }
 
 // Say delivers a command.

@@ -17,7 +17,6 @@ import (
 
 	"github.com/yuin/goldmark"
 
-	"github.com/branchwise/branchwise/internal/dialogue"
 	"github.com/branchwise/branchwise/internal/flowchart"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/workflow"
@@ -139,7 +138,7 @@ func (e entryView) WorkBranch() string         { return e.config().Conventions.W
 func (e entryView) WorkflowTitle() string {
 	switch {
 	case e.Answer != nil:
-		return capitalised(dialogue.Title(*e.Answer))
+		return capitalised(e.Answer.Title())
 	case e.Workflow == workflow.Unclear:
 		return "Unclear"
 	case e.Workflow == "":
@@ -157,7 +156,7 @@ func capitalised(text string) string {
 func (e entryView) Provenance() string {
 	switch {
 	case e.Answer != nil:
-		return strings.TrimSpace("This is its answer" + dialogue.Credit(*e.Answer) + ". " + e.Answer.GoneNotice())
+		return strings.TrimSpace("This is its answer" + e.Answer.Credit() + ". " + e.Answer.GoneNotice())
 	case e.Workflow == workflow.Unclear:
 		return "History does not make the workflow clear, and nobody has confirmed one."
 	case e.Workflow == "":

@@ -11,7 +11,6 @@ import (
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/agents/check"
 	"github.com/branchwise/branchwise/internal/basecheck"
-	"github.com/branchwise/branchwise/internal/dialogue"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
@@ -175,5 +174,5 @@ func forForks(v verdict) string {
 // authority says whose rules these are, and how to change them.
 func authority(config vcsconfig.Config) string {
 	return fmt.Sprintf("The rules are this repository's own: %s%s. If one is wrong, a maintainer can correct it "+
-		"in a comment, such as `/workflow set work_branch BRANCH`.", dialogue.Title(config), dialogue.Credit(config))
+		"in a comment, such as `/workflow set work_branch BRANCH`.", config.Title(), config.Credit())
 }

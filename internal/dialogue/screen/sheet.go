@@ -1,0 +1,178 @@
+package screen
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/branchwise/branchwise/internal/detect"
+	"github.com/branchwise/branchwise/internal/dialogue/answer"
+	"github.com/branchwise/branchwise/internal/phrase"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
+	"github.com/branchwise/branchwise/internal/workflow"
+)
+
+// Sheet shows a config, proposed or stored.
+type Sheet struct {
+	Flow      []detect.Step
+	Sentences []Sentence // what agents are told
+	Replaced  []string   // the stored sentences that would go
+	Guarded   bool       // the answer has pull requests checked, and no sentence says so
+}
+
+// Sentence is one rule in plain words, with where it comes from: a Source, else a Basis, if either is known.
+type Sentence struct {
+	Text   string
+	Source *detect.Source
+	Basis  string
+}
+
+// WithBasis is the sentence, and its basis in brackets.
+func (s Sentence) WithBasis() string {
+	if s.Basis == "" {
+		return s.Text
+	}
+	return s.Text + " (" + s.Basis + ")"
+}
+
+// SourceName names the place where a rule is laid down.
+func SourceName(source detect.Source) string {
+	switch {
+	case source.Path == "":
+		return "a setting on GitHub"
+	case source.Line == 0:
+		return phrase.Echo(source.Path)
+	}
+	return fmt.Sprintf("%s, line %d", phrase.Echo(source.Path), source.Line)
+}
+
+// Finding is a written rule that history contradicts. Its text follows the name of its source.
+type Finding struct {
+	Source detect.Source
+	Text   string
+}
+
+// addDraft shows what an answer on offer would store, with people's corrections, and all that it would replace.
+func (p Presenter) addDraft(v *View, offered answer.Offer) {
+	draft := p.Draft(offered)
+	v.Sheet = sheetOf(draft)
+	v.Sheet.Guarded = draft.Config.Type == vcsconfig.Git && draft.Config.Conventions.Guard == ""
+	v.Remarks = append(v.Remarks, setAsideRemarks(draft)...)
+	if len(draft.Config.Uncertain) > 0 {
+		v.Remarks = append(v.Remarks, "After “Yes”, you are asked about each rule that is uncertain.")
+	}
+	if p.Config == nil {
+		return
+	}
+	for _, old := range sheetOf(p.Record).Sentences {
+		if !slices.ContainsFunc(v.Sheet.Sentences, func(now Sentence) bool { return now.Text == old.Text }) {
+			v.Sheet.Replaced = append(v.Sheet.Replaced, old.Text)
+		}
+	}
+}
+
+// setAsideRemarks says which corrections an answer has no place for.
+func setAsideRemarks(record answer.Record) (remarks []string) {
+	_, aside := record.Stored().SplitByFit(record.Corrections)
+	for _, each := range aside {
+		if each.IsStated() && len(each.Values) > 0 {
+			remarks = append(remarks, fmt.Sprintf("**Set aside:** %s, since %s. "+
+				"It comes back with an answer that it fits.", shownCorrection(each.Correction), each.Reason))
+		}
+	}
+	return remarks
+}
+
+// sheetOf puts a config in plain words, and gives each rule its source.
+func sheetOf(record answer.Record) *Sheet {
+	config, from := *record.Config, record.Basis.Reading
+	sheet := &Sheet{Flow: from.Flow}
+	if len(from.Flow) == 0 || branchesID(config.Conventions) != branchesID(from.Conventions) {
+		sheet.Flow = flowOf(config)
+	}
+	for _, text := range config.Texts() {
+		sheet.Sentences = append(sheet.Sentences, Sentence{Text: text})
+	}
+	for _, told := range config.Sentences() {
+		values, detected := config.Conventions.Get(told.Key), from.Conventions.Get(told.Key)
+		c, corrected := record.Corrections.Of(told.Key)
+		source, written := from.Sources[told.Key]
+		sentence := Sentence{Text: told.Text}
+		switch support, same := from.Support[told.Key], slices.Equal(values, detected); {
+		case same && written:
+			sentence.Source = &source
+		case same && support.Total > 0:
+			sentence.Basis = fmt.Sprintf("%d of %d %s", support.Count, support.Total, support.Of)
+		case same:
+		case corrected:
+			sentence.Basis = "your correction"
+			if c.InferredUnder != "" {
+				sentence.Basis = "as stored before"
+			}
+			if len(detected) > 0 {
+				sentence.Basis += "; the repository shows " + shownValues(detected)
+			}
+		case config.InheritedFrom != "":
+			sentence.Basis = "the account's default"
+		case record.Basis.Textbook && answer.IsBranchRule(told.Key) && !vcsconfig.Describe(told.Key).IsList():
+			sentence.Basis = "usual in " + config.Workflow.Title()
+		}
+		sheet.Sentences = append(sheet.Sentences, sentence)
+	}
+	if notice := config.UncertainNotice(); notice != "" {
+		sheet.Sentences = append(sheet.Sentences, Sentence{Text: notice})
+	}
+	return sheet
+}
+
+// branchesID identifies the rules about long-lived branches.
+func branchesID(c vcsconfig.Conventions) string {
+	var values [][]string
+	for _, convention := range vcsconfig.AllConventions {
+		if convention.NamesBranches() && convention.Key != vcsconfig.DefaultBranchKey {
+			values = append(values, c.Get(convention.Key))
+		}
+	}
+	return answer.Digest(values, c.BackportMethod)
+}
+
+const linesDrawn = 3
+
+// flowOf draws a config whose branches are not the ones that history was counted for.
+func flowOf(config vcsconfig.Config) []detect.Step {
+	c := config.Conventions
+	if c.WorkBranch == "" || config.Workflow == workflow.Custom {
+		return nil
+	}
+	flow := []detect.Step{{From: "topic branches", To: c.WorkBranch}}
+	if config.Workflow.Describe().DirectCommits {
+		flow[0].From = "small commits"
+	}
+	for _, step := range []detect.Step{
+		{From: "bug fixes", To: c.FixBranch},
+		{From: "breaking changes", To: c.BreakingBranch},
+		{From: "hotfixes", To: c.HotfixBase},
+	} {
+		if step.To != "" && step.To != c.WorkBranch {
+			flow = append(flow, step)
+		}
+	}
+	last := c.WorkBranch
+	for _, next := range c.Environments {
+		flow, last = append(flow, detect.Step{From: last, To: next, Label: "promoted"}), next
+	}
+	if c.ProductionBranch != "" && !slices.Contains(c.Environments, c.ProductionBranch) {
+		flow = append(flow, detect.Step{From: last, To: c.ProductionBranch, Label: "releases"})
+	}
+	newer := c.WorkBranch
+	for _, line := range c.ReleaseBranches[:min(linesDrawn, len(c.ReleaseBranches))] {
+		step := detect.Step{From: c.WorkBranch, To: line, Label: "backports"}
+		switch c.BackportMethod {
+		case vcsconfig.MergeUp:
+			step = detect.Step{From: line, To: newer, Label: "merged up"}
+		case "":
+			step.Label = "version"
+		}
+		flow, newer = append(flow, step), line
+	}
+	return flow
+}
