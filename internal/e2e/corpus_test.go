@@ -9,8 +9,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/branchwise/branchwise/internal/sandbox"
-	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
 	"github.com/branchwise/branchwise/internal/sandbox/needs"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
@@ -20,22 +18,7 @@ func TestTheLoopOnEveryCorpusRepository(t *testing.T) {
 	corpus := needs.Corpus(t)
 	w := newWorld(t)
 	w.patience = 15 * time.Minute
-	found, err := filepath.Glob(filepath.Join(corpus, "*", "*", "pulls.json"))
-	require.NoError(t, err)
-	require.NotEmpty(t, found)
-	var repos []*sandbox.Repo
-	byOwner := map[string][]*sandbox.Repo{}
-	for _, pulls := range found {
-		dir := filepath.Dir(pulls)
-		git, err := gitdata.Open(dir)
-		require.NoError(t, err)
-		owner := filepath.Base(filepath.Dir(dir))
-		repo := w.addHistory(owner+"/"+filepath.Base(dir), git)
-		repos, byOwner[owner] = append(repos, repo), append(byOwner[owner], repo)
-	}
-	for owner, picked := range byOwner {
-		w.Install(owner, picked...)
-	}
+	repos := w.installCorpus(corpus)
 	w.settle()
 	for _, repo := range repos {
 		issue := w.onlyIssue(repo)
@@ -45,6 +28,12 @@ func TestTheLoopOnEveryCorpusRepository(t *testing.T) {
 		}
 		if issue.Tick(maintainer, "confirm") != nil {
 			issue.Comment(maintainer, "/workflow github-flow")
+		}
+	}
+	for range 2 { // There are two close calls at most.
+		w.settle()
+		for _, repo := range repos {
+			_ = w.onlyIssue(repo).Tick(maintainer, "not-sure") // Most have no such box.
 		}
 	}
 	w.settle()

@@ -27,7 +27,11 @@ var buildBot = sync.OnceValues(func() ([]byte, error) {
 func (w *world) bot(args ...string) *exec.Cmd {
 	output, err := buildBot()
 	require.NoError(w.t, err, "%s", output)
-	command := exec.Command(filepath.Join(scratch, "bot"), args...)
+	return w.command(filepath.Join(scratch, "bot"), args...)
+}
+
+func (w *world) command(program string, args ...string) *exec.Cmd {
+	command := exec.Command(program, args...)
 	command.Dir = scratch
 	credentials := w.options.Credentials
 	command.Env = []string{
