@@ -1,6 +1,7 @@
 package checkout_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -103,4 +104,30 @@ func TestEachBranchOfAPushAnswersForItsOwnNewCommits(t *testing.T) {
 		passed = append(passed, check.Run(gitFlow, change, false).Passed)
 	}
 	assert.Equal(t, []bool{true, false, true, true}, passed)
+}
+
+func TestAReleaseMakesNumberedBasesUncertain(t *testing.T) {
+	const config = `mkdir .github; echo 'workflow: release-branches
+confirmed_at: %s
+conventions: {work_branch: 4.3.x, fix_branch: 4.2.x, release_branches: [4.2.x]}' >` + vcsconfig.Path + `
+		git push -q origin HEAD:refs/heads/4.2.x HEAD:refs/heads/4.3.x HEAD:refs/heads/4.4.x; git tag v4.2.0; git tag %s`
+	for name, test := range map[string]struct {
+		confirmed, tag string
+		uncertain      []string
+	}{
+		"released since":     {"2020-01-01", "v4.3.0", []string{"work_branch", "fix_branch"}},
+		"only a candidate":   {"2020-01-01", "v4.3.0-rc1", nil},
+		"confirmed after it": {"2099-01-01", "v4.3.0", nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			project := cloneAfter(t, fmt.Sprintf(config, test.confirmed, test.tag))
+			served, err := project.Config(t.Context(), checkout.Server{})
+			require.NoError(t, err)
+			assert.Equal(t, test.uncertain, served.Uncertain)
+			if test.uncertain != nil {
+				assert.Contains(t, served.UncertainNotice(),
+					"Since the rules were confirmed, `4.3.x` has been released as `v4.3.0` and `4.4.x` has been cut.")
+			}
+		})
+	}
 }

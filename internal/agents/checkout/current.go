@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
@@ -19,6 +20,8 @@ func (c *Checkout) current(config vcsconfig.Config) vcsconfig.Config {
 	if config.Cache.DetectedAt.IsZero() || config.Workflow.Describe().WorksOnDefault {
 		config = c.WithUsualBranches(config)
 	}
+	config = config.WithOutdatedBases(slices.Collect(maps.Keys(c.refs.Branches)),
+		slices.Collect(maps.Keys(c.refs.Tags)), c.taggedAt)
 	if len(config.Conventions.ReleaseBranches) > 0 {
 		config = config.WithNewVersionLines(slices.DeleteFunc(slices.Collect(maps.Keys(c.refs.Branches)),
 			func(branch string) bool { return !config.IsNewVersionLine(branch) || c.predates(config, branch) }))
@@ -28,6 +31,13 @@ func (c *Checkout) current(config vcsconfig.Config) vcsconfig.Config {
 		return config
 	}
 	return served
+}
+
+func (c *Checkout) taggedAt(tag string) time.Time {
+	if commits, _ := c.dir.Commits("", "--max-count=1", c.refs.Tags[tag]); len(commits) > 0 {
+		return commits[0].CommittedAt
+	}
+	return time.Time{}
 }
 
 // GoneNotice is the config's, with what else a clone's lack of a branch can mean.

@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,7 +39,7 @@ func (p project) read(ctx context.Context) (known knowledge, err error) {
 	}
 	known.config, err = known.checkout.Config(ctx, p.source)
 	known.Confirmed, known.workflow = err == nil, known.config.Workflow
-	known.Notice = known.checkout.GoneNotice(known.config)
+	known.Notice = cmp.Or(known.checkout.GoneNotice(known.config), known.config.Outdated)
 	if known.config.InheritedFrom != "" && known.Notice == "" {
 		known.Notice = "These rules are the account's default, which this repository's history agrees with."
 	}
