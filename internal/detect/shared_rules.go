@@ -54,6 +54,9 @@ func (l *layout) staleGuides(c vcsconfig.Conventions) (findings []Finding) {
 	}
 	written := history.Where(l.Claims, func(c stated.Claim) bool { return c.Key == stated.WorkBranch && !c.Denied })
 	settled := map[string]bool{}
+	for _, file := range l.Snapshot.Files {
+		settled[file.Path] = strings.Contains(file.Text, code(l.Work))
+	}
 	for _, claim := range written {
 		settled[claim.Path] = settled[claim.Path] || !claim.ForContributors() ||
 			slices.ContainsFunc(claim.Values, func(name string) bool {
@@ -61,7 +64,8 @@ func (l *layout) staleGuides(c vcsconfig.Conventions) (findings []Finding) {
 			})
 	}
 	for _, claim := range written {
-		if role := l.Role(claim.Values[0]); !settled[claim.Path] && (role == history.Mainline || role == history.Integration) {
+		role := l.Role(claim.Values[0])
+		if !claim.Vague && !settled[claim.Path] && (role == history.Mainline || role == history.Integration) {
 			settled[claim.Path] = true
 			findings = append(findings, Finding{
 				Key: claim.Key, Source: sourceOf(claim), Written: claim.Values[0],

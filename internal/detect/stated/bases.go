@@ -38,7 +38,7 @@ func (repo repository) nominations(s sentence) (claims []Claim) {
 	if s.has(noLonger) || s.code && !s.has("git|gh") {
 		return nil
 	}
-	start := 0
+	start, vague := 0, !s.has("branch*|pull request*|pr|prs|merge request*|git|gh")
 	for i, m := range mentions {
 		end := len(s.list)
 		if i+1 < len(mentions) {
@@ -56,7 +56,7 @@ func (repo repository) nominations(s sentence) (claims []Claim) {
 			after.before(",|and|or|:|so").has(refusals)
 		// The name is left out, for a branch may be called `feature` or `bugfix`.
 		for _, key := range s.kindsOf(splitWords(before.plain + after.plain)) {
-			claims = append(claims, Claim{Key: key, Values: m.values, Denied: denied})
+			claims = append(claims, Claim{Key: key, Values: m.values, Denied: denied, Vague: vague})
 		}
 	}
 	return claims

@@ -20,6 +20,8 @@ type Claim struct {
 	Values []string
 	// Denied means that the source rules the values out, or with no values, says that there is no such rule.
 	Denied bool
+	// Vague means that the sentence speaks of no branch or pull request, so its `dev` or `main` may be something else.
+	Vague bool
 	// Enforced tells a tool's setting from a guide's prose.
 	Enforced bool
 	// Path is a file on the default branch, or empty for a setting on GitHub.

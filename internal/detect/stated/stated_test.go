@@ -53,7 +53,7 @@ func TestClaimsComeInOrderOfTrustWithTheirLines(t *testing.T) {
 	))
 	assert.Equal(t, []stated.Claim{
 		{Key: "work_branch", Values: []string{"next"}, Enforced: true, Path: "renovate.json", Line: 2},
-		{Key: "work_branch", Values: []string{"dev"}, Path: "CONTRIBUTING.md", Line: 4},
+		{Key: "work_branch", Values: []string{"dev"}, Vague: true, Path: "CONTRIBUTING.md", Line: 4},
 		{Key: "work_branch", Values: []string{"main"}, Path: "README.md", Line: 1},
 	}, claims)
 }

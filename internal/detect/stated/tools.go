@@ -64,7 +64,7 @@ var tools = []tool{
 		files: ".github/pr-title-checker-config.json|.github/prlint.json", marks: "feat",
 		key: CommitStyle, otherwise: conventional,
 	},
-	{files: hooks, marks: "conventional-pre-commit|commitlint|commitizen", key: CommitStyle, otherwise: conventional},
+	{files: hooks, marks: "conventional-pre-commit|commitizen", key: CommitStyle, otherwise: conventional},
 	{files: workflows, marks: titleChecks + "|release-please-action", key: CommitStyle, otherwise: conventional},
 	{files: workflows, marks: "semantic-pull-request@", key: CommitTypes, setting: "with types", read: commitTypes},
 	{files: workflows, marks: "task_types", key: CommitTypes, setting: "with task_types", read: commitTypes},
