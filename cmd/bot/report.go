@@ -22,10 +22,11 @@ func (c *reportCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer store.Close()
-	if c.Format == "html" && !c.JSON {
-		return c.writePage(ctx, store)
+	host, err := c.host()
+	if err != nil {
+		return err
 	}
-	rows, err := report.Rows(ctx, store, c.Installation)
+	rows, err := report.Rows(ctx, store, c.Installation, host.Web)
 	switch {
 	case err != nil:
 		return err
@@ -33,18 +34,8 @@ func (c *reportCommand) Run(ctx context.Context) error {
 		return writeIndented(os.Stdout, rows)
 	case c.Format == "csv":
 		return report.CSV(os.Stdout, rows)
+	case c.Format == "html":
+		return report.PageOf(rows).Write(os.Stdout)
 	}
 	return report.Table(os.Stdout, rows)
-}
-
-func (c *reportCommand) writePage(ctx context.Context, store *db.Store) error {
-	host, err := c.host()
-	if err != nil {
-		return err
-	}
-	page, err := report.PageOf(ctx, store, c.Installation, host.Web)
-	if err != nil {
-		return err
-	}
-	return page.Write(os.Stdout)
 }

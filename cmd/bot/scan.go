@@ -68,7 +68,7 @@ func (c *scanCommand) Run(ctx context.Context) error {
 		page.Notes = append(page.Notes, "To read them all, add --all.")
 	}
 	fmt.Fprintf(os.Stderr, "\n%s\n", strings.Join(page.Notes, " "))
-	if has(scan.Failed) && !has(scan.Read) {
+	if has(scan.Failed) && !has(scan.Read) && !has(scan.Partial) {
 		return errors.New("no repository could be read")
 	}
 	return nil

@@ -17,7 +17,8 @@ func TestScanAnAccountInEachFormat(t *testing.T) {
 	out := w.bot(0, "scan", "acme")
 	assert.Contains(t, out, "Reading: 0 of 1")
 	assert.Regexp(t, `acme/widgets +read +gitflow +develop +0 of \d+`, out)
-	assert.Contains(t, out, "Coding agents start from the default branch, `main`")
+	assert.Contains(t, out, "acme/widgets: The default branch is `main`")
+	assert.Regexp(t, `START WITH .*\nacme/widgets +\d+ commits .* Tell agents where to start`, out)
 
 	w.shell("mkdir acme")
 	assert.Contains(t, w.bot(1, "scan", "acme"), "there is no repository in the folder")

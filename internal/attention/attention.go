@@ -4,9 +4,9 @@ package attention
 
 import (
 	"slices"
+	"time"
 
 	"github.com/branchwise/branchwise/internal/detect"
-	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/snapshot"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
@@ -22,7 +22,8 @@ type Assessment struct {
 	WrongBases   int `json:"wrong_bases,omitempty"`
 	PullsChecked int `json:"pulls_checked,omitempty"`
 	// Bases are the detected branches that the reasons rest on: see Given.
-	Bases []string `json:"bases,omitempty"`
+	Bases    []string `json:"bases,omitempty"`
+	Activity Activity `json:"activity,omitzero"`
 }
 
 // Reason is one thing that is going wrong.
@@ -31,6 +32,13 @@ type Reason struct {
 	// Sentence is inline Markdown in which all outside text sits in code spans.
 	Sentence string `json:"sentence"`
 	Links    []Link `json:"links,omitempty"`
+	// Minor halves its weight: the default branch is the right base for fixes, though not for features.
+	Minor bool `json:"minor,omitempty"`
+	// LastAt is when the latest of some pull requests went to a wrong base.
+	LastAt time.Time `json:"last_at,omitzero"`
+	// Harm and NextStep are its kind's. Given fills them in, so they are not stored.
+	Harm     string `json:"harm,omitempty"`
+	NextStep string `json:"next_step,omitempty"`
 }
 
 // Link points to evidence.
@@ -39,27 +47,10 @@ type Link struct {
 	Path string `json:"path"` // escaped, and relative to the repository's web address: "pull/12"
 }
 
-// Kind is a kind of Reason.
-type Kind string
-
-// The kinds of reason.
-const (
-	WrongBase   Kind = "wrong-base"
-	LostHotfix  Kind = "lost-hotfix"
-	StaleDocs   Kind = "stale-docs"
-	WrongStart  Kind = "wrong-start"
-	DeadDevelop Kind = "dead-develop"
-)
-
 const mostOfOneKind = 3
 
-// What each kind of reason adds to a score, however often it occurs. An answer prevents the weightiest two outright.
-var weights = map[Kind]int{WrongStart: 40, WrongBase: 30, LostHotfix: 20, StaleDocs: 20, DeadDevelop: 10}
-
-const severalBranchesWeight = 15
-
 // Assess measures a repository by its detection. Where the detection is in doubt, it accuses nobody.
-func Assess(s *snapshot.Snapshot, result detect.Result) Assessment {
+func Assess(s *snapshot.Snapshot, result detect.Result, now time.Time) Assessment {
 	rules := result.Conventions
 	if result.Fresh || s.Branch(rules.WorkBranch) == nil {
 		return Assessment{}
@@ -67,6 +58,7 @@ func Assess(s *snapshot.Snapshot, result detect.Result) Assessment {
 	a := Assessment{
 		SeveralBranches: !result.Best().OneBranch() || rules.WorkBranch != s.DefaultBranch,
 		Bases:           basesOf(rules),
+		Activity:        activityOf(s),
 	}
 	if result.Confidence >= detect.Confident && result.Migration == nil {
 		var wrong []misplaced
@@ -77,43 +69,5 @@ func Assess(s *snapshot.Snapshot, result detect.Result) Assessment {
 	if !result.Partial {
 		a.Reasons = slices.Concat(a.Reasons, staleDocs(result), wrongStart(s, result), deadDevelop(s, result))
 	}
-	return a.scored()
-}
-
-// Given is what is left of an assessment beside a confirmed answer, which may be nil.
-// Where the answer names other bases than were detected, it is right, and the reasons rested on a mistake.
-func (a Assessment) Given(answer *vcsconfig.Config) Assessment {
-	if answer == nil || a.agreesWith(answer.Conventions) {
-		return a
-	}
-	return Assessment{SeveralBranches: a.SeveralBranches}.scored()
-}
-
-// agreesWith allows an answer to say less than was detected, as one written by hand may.
-func (a Assessment) agreesWith(answer vcsconfig.Conventions) bool {
-	return len(a.Bases) > 0 && a.Bases[0] == answer.WorkBranch &&
-		!slices.ContainsFunc(answer.Branches(), func(name string) bool {
-			return name != answer.DefaultBranch && gitnames.KindOf(name) != gitnames.Version &&
-				!slices.Contains(a.Bases, name)
-		})
-}
-
-// basesOf starts with the work branch. It leaves out the version lines, which no reason rests on.
-func basesOf(c vcsconfig.Conventions) []string {
-	return append([]string{c.WorkBranch}, slices.DeleteFunc(c.Branches(), func(name string) bool {
-		return name == c.WorkBranch || gitnames.KindOf(name) == gitnames.Version
-	})...)
-}
-
-func (a Assessment) scored() Assessment {
-	a.Score = min(a.WrongBases, mostLinks)
-	if a.SeveralBranches {
-		a.Score += severalBranchesWeight
-	}
-	for kind, weight := range weights {
-		if slices.ContainsFunc(a.Reasons, func(r Reason) bool { return r.Kind == kind }) {
-			a.Score += weight
-		}
-	}
-	return a
+	return a.scored(now)
 }

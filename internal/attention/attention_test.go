@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/branchwise/branchwise/internal/agents/guidance"
 	"github.com/branchwise/branchwise/internal/attention"
 	"github.com/branchwise/branchwise/internal/audit/source"
 	"github.com/branchwise/branchwise/internal/detect"
@@ -37,7 +38,7 @@ func assessNow(t *testing.T, b *sample.Builder) (attention.Assessment, detect.Re
 	read, err := source.Serve(t.Context(), "acme/shop", git)
 	require.NoError(t, err)
 	result := detect.Default().Detect(read)
-	return attention.Assess(read, result), result
+	return attention.Assess(read, result, now), result
 }
 
 func ofKind(a attention.Assessment, kind attention.Kind) (sentences []string) {
@@ -50,12 +51,10 @@ func ofKind(a attention.Assessment, kind attention.Kind) (sentences []string) {
 }
 
 func TestHealthyRepositoriesAreAccusedOfNothing(t *testing.T) {
-	for name, score := range map[workflow.Name]int{
-		workflow.GitHubFlow: 0, workflow.ReleaseBranches: 15, workflow.GitLabFlow: 15,
-	} {
+	for _, name := range []workflow.Name{workflow.GitHubFlow, workflow.ReleaseBranches, workflow.GitLabFlow} {
 		a, _ := assess(t, name, func(*sample.Builder) {})
 		require.Empty(t, a.Reasons, name)
-		require.Equal(t, score, a.Score, name)
+		require.Equal(t, name != workflow.GitHubFlow, a.Score > 0, name)
 	}
 }
 
@@ -84,11 +83,16 @@ func TestThePullRequestsThatTheCheckFailsWentToAWrongBase(t *testing.T) {
 
 	stored, err := json.Marshal(a)
 	require.NoError(t, err)
-	require.Less(t, len(stored), 1000)
+	require.Less(t, len(stored), 250*len(a.Reasons))
 
-	require.Equal(t, a, a.Given(new(vcsconfig.New(result.Best(), result.Conventions))))
-	require.Equal(t, a, a.Given(new(vcsconfig.New(result.Best(), vcsconfig.Conventions{WorkBranch: "develop"}))))
-	corrected := a.Given(new(vcsconfig.New(workflow.GitHubFlow, vcsconfig.Conventions{WorkBranch: "main"})))
+	answer := vcsconfig.New(result.Best(), vcsconfig.Conventions{WorkBranch: "develop"})
+	answer.ConfirmedAt = now
+	left := a.Given(&answer, now)
+	require.Empty(t, ofKind(left, attention.WrongStart))
+	require.Len(t, ofKind(left, attention.WrongBase), 1, "they came after the answer")
+	answer.ConfirmedAt = now.Add(sample.Day)
+	require.Empty(t, ofKind(a.Given(&answer, now), attention.WrongBase))
+	corrected := a.Given(new(vcsconfig.New(workflow.GitHubFlow, vcsconfig.Conventions{WorkBranch: "main"})), now)
 	require.Empty(t, corrected.Reasons)
 	require.Zero(t, corrected.WrongBases)
 }
@@ -150,9 +154,76 @@ func TestADeadDevelopAndTheGuideThatPointsToIt(t *testing.T) {
 		}
 	})
 	require.Equal(t, []string{
-		"`develop` has not moved since June 2026, but its name still invites pull requests. Work lands on `main`.",
+		"`develop` has not moved since June 2026. Work lands on `main`.",
 	}, ofKind(a, attention.DeadDevelop))
-	require.Contains(t, a.Reasons[0].Sentence, "`CONTRIBUTING.md`, line 3, says `develop`. ")
+	require.Contains(t, a.Reasons[0].Sentence, "`CONTRIBUTING.md`, line 3, sends changes to `develop`. ")
 	require.Equal(t, "blob/HEAD/CONTRIBUTING.md?plain=1#L3", a.Reasons[0].Links[0].Path)
 	require.False(t, a.SeveralBranches)
+}
+
+func TestAWrongStartEndsOnceAgentsAreTold(t *testing.T) {
+	blockFor := func(work string) string {
+		return guidance.Block(vcsconfig.New(workflow.GitHubFlow, vcsconfig.Conventions{WorkBranch: work}))
+	}
+	for _, c := range []struct {
+		file, text string
+		findings   int
+	}{
+		{"AGENTS.md", blockFor("develop"), 0},
+		{"CLAUDE.md", "Base your work on `develop`.\n", 0},
+		{"AGENTS.md", blockFor("main"), 1},
+		{"README.md", blockFor("develop"), 1},
+	} {
+		a, _ := assess(t, workflow.GitFlow, func(b *sample.Builder) {
+			b.File(c.file, c.text)
+			b.Commit("main", "maintainer", "docs: guide agents")
+		})
+		require.Len(t, ofKind(a, attention.WrongStart), c.findings, c)
+	}
+}
+
+func TestTheScoreFollowsWhatIsWrongAndHowMuchWorkGoesOn(t *testing.T) {
+	score := func(reason attention.Reason, commits, idleDays int) int {
+		activity := attention.Activity{Commits: commits, LastAt: now.AddDate(0, 0, -idleDays)}
+		return attention.Assessment{Reasons: []attention.Reason{reason}, Activity: activity}.Given(nil, now).Score
+	}
+	start, dead := attention.Reason{Kind: attention.WrongStart}, attention.Reason{Kind: attention.DeadDevelop}
+	require.Equal(t, 40, score(start, 30, 0))
+	require.Equal(t, 40, score(start, 30, -9), "a clock that runs ahead adds nothing")
+	require.Equal(t, 66, score(start, 300, 0))
+	require.Equal(t, 10, score(start, 30, 365))
+	require.Equal(t, 20, score(attention.Reason{Kind: attention.WrongStart, Minor: true}, 30, 0))
+	require.Greater(t, score(dead, 30, 0), score(start, 300, 2*365))
+	require.Equal(t, 1, score(dead, 1, 10*365))
+}
+
+func TestAnAssessmentOf717c8adIsShownInTodaysWords(t *testing.T) {
+	var stored attention.Assessment
+	require.NoError(t, json.Unmarshal([]byte(`{"score":75,"several_branches":true,"bases":["develop"],"reasons":[
+		{"kind":"stale-docs","sentence":"says yes"},{"kind":"stale-docs","sentence":"says conventional"},
+		{"kind":"wrong-start","sentence":"Coding agents start from the default branch."}]}`), &stored))
+	guide := detect.Source{Path: "CONTRIBUTING.md", Line: 211}
+	result := detect.Result{Findings: []detect.Finding{
+		{Key: "sign_off", Source: guide, Written: "yes", Practised: "None are signed off"},
+		{Key: "commit_style", Source: guide, Written: "conventional", Practised: "None follow them"},
+	}}
+	shown := stored.Upgraded(result, now).Given(nil, now)
+	require.Equal(t, 75, shown.Score)
+	require.Contains(t, shown.Reasons[0].NextStep, "bot init --agents")
+	require.Equal(t, []string{"`CONTRIBUTING.md`, line 211, asks for Conventional Commits. None follow them."},
+		ofKind(shown, attention.StaleDocs))
+}
+
+func TestOnlyAGuideThatPlainlyNamesAnotherBaseIsStale(t *testing.T) {
+	for guide, findings := range map[string]int{
+		"Open pull requests against `dev`.":                                 1,
+		"During `dev` startup, the keys are created.":                       0,
+		"Large pull requests target `dev`. All else belongs on `main` now.": 0,
+	} {
+		a, _ := assess(t, workflow.GitHubFlow, func(b *sample.Builder) {
+			b.File("CONTRIBUTING.md", guide)
+			b.Commit("main", "maintainer", "docs: add a guide")
+		})
+		require.Len(t, ofKind(a, attention.StaleDocs), findings, guide)
+	}
 }

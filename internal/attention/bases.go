@@ -73,7 +73,7 @@ func wasUsualBase(s *snapshot.Snapshot, base string, pull snapshot.Pull) bool {
 func wrongBases(wrong []misplaced) (reasons []Reason) {
 	for len(wrong) > 0 && len(reasons) < mostOfOneKind {
 		first, count := wrong[0], 0
-		reason := Reason{Kind: WrongBase}
+		reason := Reason{Kind: WrongBase, LastAt: first.MergedAt}
 		var others []misplaced
 		for _, m := range wrong {
 			if m.Base != first.Base || m.rightBase != first.rightBase {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/google/go-github/v93/github"
 	"github.com/stretchr/testify/require"
@@ -20,7 +21,7 @@ import (
 	"github.com/branchwise/branchwise/internal/sandbox/needs"
 )
 
-// With -v this prints the figures that docs/organisations.md quotes, and every reason that is given.
+// With -v this prints the figures that the manual quotes, and every reason that is given.
 func TestCorpusAsOneAccount(t *testing.T) {
 	corpus := needs.Corpus(t)
 	file, err := os.Open(filepath.Join(corpus, "labels.tsv"))
@@ -45,7 +46,7 @@ func TestCorpusAsOneAccount(t *testing.T) {
 		read, err := source.API(client, gh.Host().GraphQL).Read(t.Context(), "acme/app")
 		require.NoError(t, err)
 		gh.Close()
-		r := ranked{attention.Estimate(&glances[0]), attention.Assess(read, detect.Default().Detect(read))}
+		r := ranked{attention.Estimate(&glances[0]), attention.Assess(read, detect.Default().Detect(read), time.Now())}
 		all = append(all, r)
 		if r.estimate == 0 && r.Score > 0 {
 			t.Logf("%s: not noticed at a glance", label.Repo)

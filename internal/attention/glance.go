@@ -37,11 +37,11 @@ func Estimate(glance *snapshot.Glance) int {
 	estimate := 2*min(inUse, history.Several) + min(intoOthers, 3*history.Several)
 	switch {
 	case elsewhere >= history.Several && 2*elsewhere > everyday:
-		estimate += weights[WrongStart]
+		estimate += Kinds[WrongStart].Weight
 	case s.LikelyWorkBranch() != main.Name:
-		estimate += weights[WrongStart] / 2
+		estimate += Kinds[WrongStart].Weight / 2
 	case slices.ContainsFunc(s.Branches, func(b snapshot.Branch) bool { return isLeftBehind(b, *main) }):
-		estimate += weights[DeadDevelop]
+		estimate += Kinds[DeadDevelop].Weight
 	case estimate == 0 && slices.ContainsFunc(s.PullBases(), func(base string) bool {
 		return base != main.Name && s.Branch(base) != nil
 	}):

@@ -12,22 +12,22 @@ import (
 )
 
 func (w *world) reportPage() string {
-	page, err := report.PageOf(w.t.Context(), w.store, "", w.Host().Web)
+	rows, err := report.Rows(w.t.Context(), w.store, "", w.Host().Web)
 	require.NoError(w.t, err)
 	var html strings.Builder
-	require.NoError(w.t, page.Write(&html))
+	require.NoError(w.t, report.PageOf(rows).Write(&html))
 	return html.String()
 }
 
 func TestTheReportPageFollowsTheAnswer(t *testing.T) {
-	const wrongStart = "Coding agents start from the default branch"
+	const wrongStart = "Tell agents where to start"
 	i := newInstalled(t)
 	require.Contains(t, i.reportPage(), wrongStart)
 	require.Contains(t, i.reportPage(), "Nobody has confirmed it.")
 	require.Contains(t, i.reportPage(), i.Host().Web+"/"+i.repo.FullName()+"/issues/")
 
 	i.tick("confirm")
-	require.Contains(t, i.reportPage(), wrongStart)
+	require.NotContains(t, i.reportPage(), wrongStart)
 	require.Contains(t, i.reportPage(), "This is its answer, confirmed by <code>"+maintainer)
 
 	i.say("/workflow github-flow")

@@ -39,7 +39,7 @@ func TestServeRunsTheLoopReportsItAndStopsCleanly(t *testing.T) {
 	rows, err := csv.NewReader(strings.NewReader(w.run("report", "ACME", "--format", "csv"))).ReadAll()
 	require.NoError(t, err)
 	require.Equal(t, []string{"acme/widgets", "confirmed", "gitflow", rows[1][3], "trunk-based", "1", ""}, rows[1][:7])
-	require.Equal(t, []string{"", "", "", ""}, rows[1][7:], "the guard has counted nothing")
+	require.Equal(t, []string{"", "", "", ""}, rows[1][7:11], "the guard has counted nothing")
 
 	require.Equal(t, http.StatusNotFound, get(w.url+"/metrics"))
 	response, err := http.Get("http://" + metrics + "/metrics")

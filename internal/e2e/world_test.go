@@ -282,7 +282,7 @@ func (w *world) fetchConfig(fullName, token string) (vcsconfig.Config, int) {
 }
 
 func (w *world) report() map[string]report.Row {
-	rows, err := report.Rows(w.t.Context(), w.store, "")
+	rows, err := report.Rows(w.t.Context(), w.store, "", w.Host().Web)
 	require.NoError(w.t, err)
 	byName := map[string]report.Row{}
 	for _, row := range rows {

@@ -19,15 +19,22 @@ func printable(text string) string {
 	}), " ")
 }
 
+// writeTable leaves out the columns that are empty in every row.
 func writeTable(out io.Writer, columns []string, rows [][]string) error {
 	var aligned strings.Builder
 	table := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, strings.ToUpper(strings.Join(columns, "\t")))
-	for _, cells := range rows {
+	filled := make([]bool, len(columns))
+	for i := range columns {
+		filled[i] = len(rows) == 0 || slices.ContainsFunc(rows, func(cells []string) bool { return cells[i] != "" })
+	}
+	headings := strings.Split(strings.ToUpper(strings.Join(columns, "\t")), "\t")
+	for _, cells := range append([][]string{headings}, rows...) {
 		for i, cell := range cells {
-			cells[i] = printable(cell)
+			if filled[i] {
+				fmt.Fprint(table, printable(cell), "\t")
+			}
 		}
-		fmt.Fprintln(table, strings.Join(cells, "\t"))
+		fmt.Fprintln(table)
 	}
 	_ = table.Flush() // a builder takes every write
 	for line := range strings.Lines(aligned.String()) {
@@ -45,6 +52,7 @@ var (
 	numberOrDate  = regexp.MustCompile(`^\d[\d.,:/\-eE%]*$`)
 	numberColumns = []string{
 		"confidence", "issue", "attention", "wrong_bases", "pulls_checked", "checked", "caught", "moved", "accepted",
+		"commits", "last_active",
 	}
 )
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/branchwise/branchwise/internal/attention"
 	"github.com/branchwise/branchwise/internal/detect"
@@ -20,14 +21,15 @@ type Entry struct {
 	Note       string `json:"note,omitempty"` // plain text: why it was not read, or what is wrong
 
 	// Workflow and the fields after it are empty for a repository that was not read.
-	Workflow    workflow.Name             `json:"workflow,omitempty"`
-	Confidence  float64                   `json:"confidence,omitempty"`
-	Conventions vcsconfig.Conventions     `json:"conventions,omitzero"`
-	Support     map[string]detect.Support `json:"support,omitempty"`
-	Flow        []detect.Step             `json:"flow,omitempty"`
-	Warnings    []string                  `json:"warnings,omitempty"`
-	Attention   attention.Assessment      `json:"attention,omitzero"`
-	Answer      *vcsconfig.Config         `json:"answer,omitempty"`
+	Workflow     workflow.Name             `json:"workflow,omitempty"`
+	Confidence   float64                   `json:"confidence,omitempty"`
+	Conventions  vcsconfig.Conventions     `json:"conventions,omitzero"`
+	Support      map[string]detect.Support `json:"support,omitempty"`
+	Flow         []detect.Step             `json:"flow,omitempty"`
+	Warnings     []string                  `json:"warnings,omitempty"`
+	LiveBranches []string                  `json:"live_branches,omitempty"`
+	Attention    attention.Assessment      `json:"attention,omitzero"`
+	Answer       *vcsconfig.Config         `json:"answer,omitempty"`
 
 	Issue int64 `json:"-"`
 	Guard Guard `json:"-"`
@@ -41,17 +43,20 @@ type Guard struct {
 	Accepted int64 `json:"accepted"`
 }
 
-// SetDetection keeps no rule of a detection that cannot tell what the workflow is.
+// SetDetection keeps no rule of a detection that cannot tell what the workflow is, and nothing of a partial one.
 func (e *Entry) SetDetection(result detect.Result, assessed attention.Assessment) {
-	e.Workflow, e.Confidence, e.Warnings, e.Attention = result.Workflow, result.Confidence, result.Warnings, assessed
-	if result.Confidence >= detect.Likely {
+	if e.Warnings = result.Warnings; result.Partial {
+		return
+	}
+	e.Workflow, e.Confidence, e.LiveBranches = result.Workflow, result.Confidence, result.LiveBranches
+	if e.Attention = assessed.Given(nil, time.Now()); result.Confidence >= detect.Likely {
 		e.Conventions, e.Support, e.Flow = result.Conventions, result.Support, result.Flow
 	}
 }
 
-// SetAnswer follows SetDetection, and takes away what the answer shows to have been detected wrongly.
+// SetAnswer follows SetDetection. It takes away what the answer remedies, or shows to have been detected wrongly.
 func (e *Entry) SetAnswer(answer vcsconfig.Config) {
-	e.Answer, e.Attention = &answer, e.Attention.Given(&answer)
+	e.Answer, e.Attention = &answer, e.Attention.Given(&answer, time.Now())
 	if answer.Workflow != e.Workflow || !slices.Equal(answer.Conventions.Branches(), e.Conventions.Branches()) {
 		e.Flow = nil
 	}
@@ -65,17 +70,12 @@ func (e Entry) config() vcsconfig.Config {
 	return vcsconfig.New(e.Workflow, e.Conventions)
 }
 
-// ByAttention puts first the repositories that need attention most, and the others by name.
+// ByAttention puts first the repositories with findings, where most is at stake, and then the others by name.
 func ByAttention(a, b Entry) int {
-	return cmp.Or(min(len(b.Attention.Reasons), 1)-min(len(a.Attention.Reasons), 1),
-		b.Attention.Score-a.Attention.Score,
-		strings.Compare(strings.ToLower(a.Repository), strings.ToLower(b.Repository)))
-}
-
-// address is empty for a repository with no web address.
-func (e Entry) address(path string) string {
-	if e.URL == "" {
-		return ""
+	byName := strings.Compare(strings.ToLower(a.Repository), strings.ToLower(b.Repository))
+	x, y := a.Attention, b.Attention
+	if len(x.Reasons) == 0 || len(y.Reasons) == 0 {
+		return cmp.Or(len(y.Reasons)-len(x.Reasons), byName)
 	}
-	return e.URL + "/" + path
+	return cmp.Or(y.Score-x.Score, y.Activity.LastAt.Compare(x.Activity.LastAt), byName)
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strconv"
@@ -28,27 +29,22 @@ func (g Guard) cells() []string {
 	return cells
 }
 
-// Table writes aligned columns for a terminal. Once the guard has counts, they come before the long reason.
+// Table writes aligned columns for a terminal, with the long reason last, and then what to do.
 func Table(out io.Writer, rows []Row) error {
-	guarded := slices.ContainsFunc(rows, func(r Row) bool { return r.Guard.Checked > 0 })
-	line := func(cells, guard []string) []string {
-		if !guarded {
-			return cells
-		}
-		return slices.Insert(slices.Clone(cells), len(cells)-1, guard...)
-	}
 	var lines [][]string
 	for _, r := range rows {
-		lines = append(lines, line(r.cells(), r.Guard.cells()))
+		lines = append(lines, slices.Insert(r.cells(), len(columns)-1, r.Guard.cells()...))
 	}
-	return writeTable(out, line(columns, guardColumns), lines)
+	err := writeTable(out, slices.Insert(slices.Clone(columns), len(columns)-1, guardColumns...), lines)
+	return cmp.Or(err, adviceFor(entriesOf(rows)).write(out))
 }
 
 // CSV writes cells that a spreadsheet leaves as they are.
 func CSV(out io.Writer, rows []Row) error {
 	var lines [][]string
 	for _, r := range rows {
-		lines = append(lines, slices.Concat(r.cells(), r.Guard.cells()))
+		lines = append(lines, slices.Concat(r.cells(), r.Guard.cells(), r.entry.findingCells(), r.entry.adviceCells()))
 	}
-	return writeCSV(out, slices.Concat(columns, guardColumns), lines)
+	findingColumns := []string{"attention", "reasons", "links"}
+	return writeCSV(out, slices.Concat(columns, guardColumns, findingColumns, adviceColumns), lines)
 }

@@ -43,6 +43,7 @@ type Page struct {
 func (p Page) Write(out io.Writer) error {
 	page, err := template.New("").Funcs(template.FuncMap{
 		"plain": printable, "inline": inline, "counted": phrase.Counted, "plural": phrase.Plural,
+		"anchor": anchor, "breakable": breakable,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err
@@ -61,8 +62,17 @@ func inline(markdown string) template.HTML {
 	return template.HTML(strings.TrimSuffix(strings.TrimPrefix(html.String(), "<p>"), "</p>\n"))
 }
 
-// shownAtFirst is how many of the repositories that need attention show before the rest are unfolded.
-const shownAtFirst = 10
+// anchor is the id of a repository's row, whatever its name holds.
+func anchor(repository string) string {
+	return fmt.Sprintf("row-%.6x", sha256.Sum256([]byte(repository)))
+}
+
+// breakable lets a name wrap after a separator, before a narrow screen has to break one of its words.
+func breakable(name string) template.HTML {
+	return template.HTML(afterSeparators.Replace(template.HTMLEscapeString(printable(name))))
+}
+
+var afterSeparators = strings.NewReplacer("/", "/<wbr>", "_", "_<wbr>", ".", ".<wbr>")
 
 type pageView struct {
 	Page
@@ -70,12 +80,17 @@ type pageView struct {
 	Script template.JS
 	Policy string
 
-	Rows, FirstNeedy, OtherNeedy []entryView
-	Needy, Known, Answered       int
-	Bars                         []bar
-	Statuses                     []string
-	Guard                        Guard
+	advice
+	Rows            []entryView
+	Columns         []column
+	Known, Answered int
+	Bars            []bar
+	Statuses        []string
+	Guard           Guard
 }
+
+// Width is the number of the table's columns.
+func (v pageView) Width() int { return 1 + len(v.Columns) }
 
 // bar is one workflow in the chart. Width is in percent of the longest.
 type bar struct {
@@ -91,11 +106,8 @@ func (p Page) view() pageView {
 	byWorkflow, statuses := map[string]int{}, map[string]bool{}
 	slices.SortFunc(p.Entries, ByAttention)
 	for i := range p.Entries {
-		row := entryView{&p.Entries[i], i}
+		row := entryView{&p.Entries[i]}
 		v.Rows, statuses[row.Status] = append(v.Rows, row), true
-		if len(row.Attention.Reasons) > 0 {
-			v.Needy++
-		}
 		if title := row.WorkflowTitle(); title != "" {
 			byWorkflow[title]++
 			v.Known++
@@ -105,11 +117,8 @@ func (p Page) view() pageView {
 		}
 		v.Guard.Checked += row.Guard.Checked
 		v.Guard.Caught += row.Guard.Caught
-		v.Guard.Moved += row.Guard.Moved
-		v.Guard.Accepted += row.Guard.Accepted
 	}
-	first := min(v.Needy, shownAtFirst)
-	v.FirstNeedy, v.OtherNeedy, v.Statuses = v.Rows[:first], v.Rows[first:v.Needy], slices.Sorted(maps.Keys(statuses))
+	v.advice, v.Columns, v.Statuses = adviceFor(p.Entries), filledColumns(v.Rows), slices.Sorted(maps.Keys(statuses))
 	for title, count := range byWorkflow {
 		v.Bars = append(v.Bars, bar{Title: title, Count: count, Share: (200*count + v.Known) / (2 * v.Known)})
 	}
@@ -126,14 +135,12 @@ func hashSource(text string) string {
 }
 
 // entryView has what the template asks about one repository.
-type entryView struct {
-	*Entry
-	Index int
-}
+type entryView struct{ *Entry }
 
-func (e entryView) Address(path string) string { return e.address(path) }
-func (e entryView) WrongBases() string         { return e.wrongBases() }
-func (e entryView) WorkBranch() string         { return e.config().Conventions.WorkBranch }
+// Branches are what a search finds a repository by, beside its name and its findings.
+func (e entryView) Branches() string {
+	return strings.Join(slices.Concat(e.config().Conventions.Branches(), e.LiveBranches), " ")
+}
 
 func (e entryView) WorkflowTitle() string {
 	switch {

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -32,7 +34,7 @@ func gitFlowEntry(name, work string) Entry {
 		Flow:        []detect.Step{{From: "feature/*", To: work, Label: "41 pull requests"}, {From: work, To: "main"}},
 		Attention: attention.Assessment{
 			Score: 47, WrongBases: 2, PullsChecked: 44, Bases: []string{work, "main"}, Reasons: []attention.Reason{{
-				Kind: attention.WrongBase,
+				Kind: attention.WrongBase, NextStep: attention.Kinds[attention.WrongBase].NextStep,
 				Sentence: "2 recent pull requests went to `main`, but everyday changes go to " +
 					phrase.Code(work) + ".",
 				Links: []attention.Link{{Text: "#12", Path: "pull/12"}, {Text: "#9", Path: "pull/9"}},
@@ -52,7 +54,7 @@ func someEntries() []Entry {
 		{Repository: "acme/api-10", Status: "glanced", Note: hostile},
 		{
 			Repository: "acme/api-9", Status: "read", Workflow: workflow.Unclear, Confidence: 0.55,
-			Conventions: vcsconfig.Conventions{WorkBranch: "4.10"},
+			Conventions: vcsconfig.Conventions{WorkBranch: "4.10"}, LiveBranches: []string{"4.10", "live-line"},
 		},
 		gitFlowEntry(hostile+strings.Repeat("long", 25), strings.ReplaceAll(hostile, "\u202e", "")),
 		answered,
@@ -78,8 +80,10 @@ func TestThePageInABrowser(t *testing.T) {
 	b := browsertest.Start(t)
 	url, requests := serve(t, someEntries())
 	b.Open(url)
-	require.Equal(t, []string{"Need attention", "Workflows", "All repositories"}, b.Texts("h2"))
+	require.Equal(t, []string{"Start with these", "All findings", "Workflows", "All repositories"}, b.Texts("h2"))
 	require.Len(t, b.Texts("article"), 2)
+	require.Contains(t, b.Text("article"), "Next step: With the App installed")
+	require.NotContains(t, b.Texts("thead th"), "Last active", "it is empty in every row")
 	require.Equal(t, []string{"GitFlow", "Unclear"}, b.Texts(".chart dt"))
 	require.Equal(t, []string{"#12", "#9"}, b.Texts(`article a[href^="https://github.example.com/acme/billing/pull/"]`))
 	require.Contains(t, b.Text("article"), "</script><img/src=/x/onerror=alert(1)>")
@@ -98,7 +102,16 @@ func TestThePageInABrowser(t *testing.T) {
 	require.Contains(t, opened[0], "4.10")
 	require.Contains(t, opened[1], "no rule is known")
 
-	b.Reload()
+	b.Click("article .to-row")
+	require.Len(t, b.Texts(shownNames), 4, "a card's row is shown in spite of the filter")
+	require.Contains(t, b.Text(":target.open .more"), "(41 of 44 changes)")
+	b.Type("#text", "live-line")
+	require.Equal(t, []string{"acme/api-9"}, b.Texts(shownNames))
+	require.Empty(t, b.Texts("details[open]"))
+	browsertest.Run(b, "print", chromedp.PrintToPDF())
+	require.Len(t, b.Texts("details[open] dt"), 2)
+
+	b.Open(url)
 	b.Click("tbody:nth-of-type(1) button")
 	b.Click("tbody:nth-of-type(2) button")
 	require.Contains(t, b.Text("tbody:nth-of-type(1) .more"), "(41 of 44 changes)")
@@ -113,20 +126,21 @@ func TestThePageInABrowser(t *testing.T) {
 	require.Equal(t, "rgb(13, 17, 23)",
 		browsertest.Evaluate[string](b, "getComputedStyle(document.body).backgroundColor"))
 	b.Screenshot("report-phone-dark")
-	require.EqualValues(t, 2, requests.Load(), "the page, and its reload")
+	require.EqualValues(t, 2, requests.Load(), "the page, twice")
 
 	var many []Entry
-	for i := range 2000 {
+	for i := range 200 {
 		many = append(many, gitFlowEntry(fmt.Sprint("acme/app-", i), "develop"))
 	}
 	url, _ = serve(t, many)
 	b.Open(url)
-	require.Equal(t, "1990 more", b.Text("summary"))
+	require.Len(t, b.Texts("article"), 5)
+	require.Equal(t, "Stop pull requests to the wrong base in 200 repositories", b.Text("summary"))
 	b.Click("thead button")
 	b.Click("thead button")
-	require.Equal(t, "acme/app-1999", b.Text(shownNames))
-	b.Type("#text", "app-123")
-	require.Equal(t, "11 of 2000 shown", b.Text("#shown"))
+	require.Equal(t, "acme/app-199", b.Text(shownNames))
+	b.Type("#text", "app-12")
+	require.Equal(t, "11 of 200 shown", b.Text("#shown"))
 }
 
 func TestEntriesStayTextInASpreadsheetAndATerminal(t *testing.T) {
@@ -139,4 +153,27 @@ func TestEntriesStayTextInASpreadsheetAndATerminal(t *testing.T) {
 	require.NoError(t, EntryTable(&table, entries))
 	require.NotContains(t, table.String(), "\x1b")
 	require.Contains(t, table.String(), "\n    https://github.example.com/acme/billing/pull/12\n")
+}
+
+func TestARuleThatIsUncertainIsAFindingInEveryFormat(t *testing.T) {
+	entry := gitFlowEntry("acme/shop", "develop")
+	answer := vcsconfig.New(workflow.ReleaseBranches, vcsconfig.Conventions{WorkBranch: "4.x"})
+	answer.Uncertain = []string{vcsconfig.WorkBranchKey}
+	entry.SetAnswer(answer)
+	entries, rows := []Entry{entry}, []Row{{Attention: entry.Attention, entry: entry}}
+	for name, write := range map[string]func(io.Writer) error{
+		"page":         Page{Entries: entries}.Write,
+		"scan table":   func(out io.Writer) error { return EntryTable(out, entries) },
+		"scan CSV":     func(out io.Writer) error { return EntryCSV(out, entries) },
+		"scan JSON":    func(out io.Writer) error { return json.NewEncoder(out).Encode(entries) },
+		"report table": func(out io.Writer) error { return Table(out, rows) },
+		"report CSV":   func(out io.Writer) error { return CSV(out, rows) },
+		"report JSON":  func(out io.Writer) error { return json.NewEncoder(out).Encode(rows) },
+	} {
+		var out strings.Builder
+		require.NoError(t, write(&out))
+		require.Contains(t, out.String(), answer.UncertainNotice(), name)
+		require.Contains(t, out.String(), "Agents have to stop and ask", name)
+		require.Contains(t, out.String(), "/redetect", name)
+	}
 }

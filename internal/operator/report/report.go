@@ -31,26 +31,18 @@ type Row struct {
 	Issue        int64   `json:"issue,omitempty"`
 	Reason       string  `json:"reason"` // why it was skipped, or what is wrong
 	Guard        Guard   `json:"guard,omitzero"`
+
+	Attention attention.Assessment `json:"attention,omitzero"`
+
+	account string
+	entry   Entry
 }
 
-// Rows lists the repositories of the installation with that account name or id, or of all.
-func Rows(ctx context.Context, store *db.Store, installation string) ([]Row, error) {
+// Rows lists the repositories of the installation with that account name or id, or of all, in the order of
+// ByAttention. webURL is GitHub's address.
+func Rows(ctx context.Context, store *db.Store, installation, webURL string) ([]Row, error) {
 	stored, err := storedIn(ctx, store, installation)
 	rows := []Row{}
-	for _, s := range stored {
-		rows = append(rows, rowOf(s))
-	}
-	return rows, err
-}
-
-// PageOf gives the same repositories as Rows, each with its detection and answer. webURL is GitHub's address.
-func PageOf(ctx context.Context, store *db.Store, installation, webURL string) (Page, error) {
-	stored, err := storedIn(ctx, store, installation)
-	if err != nil {
-		return Page{}, err
-	}
-	page := Page{Made: time.Now(), Notes: []string{"It shows what the App last read, and the answers that it holds."}}
-	accounts := map[string]bool{}
 	for _, s := range stored {
 		row := rowOf(s)
 		entry := Entry{
@@ -59,15 +51,37 @@ func PageOf(ctx context.Context, store *db.Store, installation, webURL string) (
 		}
 		if s.Repository.RemovedAt == 0 {
 			if err := entry.addStored(ctx, store, s.Repository); err != nil {
-				return Page{}, fmt.Errorf("%s: %w", row.Repository, err)
+				return nil, fmt.Errorf("%s: %w", row.Repository, err)
 			}
 		}
-		page.Entries, accounts[s.Account] = append(page.Entries, entry), true
+		row.Attention, row.account, row.entry = entry.Attention, s.Account, entry
+		rows = append(rows, row)
+	}
+	slices.SortStableFunc(rows, func(a, b Row) int { return ByAttention(a.entry, b.entry) })
+	return rows, err
+}
+
+func entriesOf(rows []Row) (entries []Entry) {
+	for _, row := range rows {
+		entries = append(entries, row.entry)
+	}
+	return entries
+}
+
+// PageOf shows the rows, each with its detection and answer.
+func PageOf(rows []Row) Page {
+	page := Page{
+		Made: time.Now(), Entries: entriesOf(rows),
+		Notes: []string{"It shows what the App last read, and the answers that it holds."},
+	}
+	accounts := map[string]bool{}
+	for _, row := range rows {
+		accounts[row.account] = true
 	}
 	if page.Subject = phrase.Counted(len(accounts), "account"); len(accounts) == 1 {
-		page.Subject = stored[0].Account
+		page.Subject = rows[0].account
 	}
-	return page, nil
+	return page
 }
 
 func (e *Entry) addStored(ctx context.Context, store *db.Store, r db.Repository) error {
@@ -86,7 +100,7 @@ func (e *Entry) addStored(ctx context.Context, store *db.Store, r db.Repository)
 		}
 	}
 	if latest := state.Latest(); latest != nil {
-		e.SetDetection(*latest, assessed)
+		e.SetDetection(*latest, assessed.Upgraded(*latest, r.PushedAt.Time()))
 	}
 	answer, err := store.Config(ctx, r.ID)
 	if answer != nil {

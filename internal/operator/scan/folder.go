@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/branchwise/branchwise/internal/agents/checkout"
 	"github.com/branchwise/branchwise/internal/githistory"
 	"github.com/branchwise/branchwise/internal/operator/report"
 	"github.com/branchwise/branchwise/internal/projectfile"
@@ -78,11 +79,24 @@ func (s *Scan) readClone(ctx context.Context, dir, clone string) report.Entry {
 		entry.Note = strings.ReplaceAll(err.Error(), dir+string(filepath.Separator), "")
 		return entry
 	}
-	configFile, _, err := projectfile.Read(clone, vcsconfig.Path)
+	configFile, err := configFileOf(clone)
 	if s.describe(&entry, read, string(configFile)); err != nil {
 		entry.Note = "its vcs-config.yml cannot be read"
 	}
 	return entry
+}
+
+// configFileOf prefers the work tree's file, as `bot config` does. A clone may have only a committed one.
+func configFileOf(clone string) ([]byte, error) {
+	content, exists, err := projectfile.Read(clone, vcsconfig.Path)
+	if exists || err != nil {
+		return content, err
+	}
+	project, err := checkout.Open(clone)
+	if err == nil {
+		_, content, _ = project.CommittedConfig() // describe says what is wrong with it
+	}
+	return content, err
 }
 
 // clonesIn follows links, and looks neither into clones nor into hidden folders.

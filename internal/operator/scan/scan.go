@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/branchwise/branchwise/internal/attention"
 	"github.com/branchwise/branchwise/internal/detect"
@@ -19,6 +20,7 @@ import (
 // How far a repository was read. Only Read comes with a workflow and rules.
 const (
 	Read    = "read"
+	Partial = "partial"
 	Glanced = "glanced"
 	Skipped = "skipped"
 	Failed  = "failed"
@@ -67,9 +69,14 @@ func (s *Scan) describe(entry *report.Entry, read *snapshot.Snapshot, configFile
 	}
 	result := s.Pack.Detect(read)
 	entry.Status, entry.Note = Read, ""
-	entry.SetDetection(result, attention.Assess(read, result))
+	entry.SetDetection(result, attention.Assess(read, result, time.Now()))
 	if result.Partial {
-		entry.Note = "only part of its history could be read"
+		entry.Status = Partial
+	}
+	if result.Partial || !read.PullsRead { // What a clone lacks is for its owner to fetch.
+		for _, gap := range read.Gaps {
+			entry.Note = strings.TrimSpace(entry.Note + " " + gap.Note)
+		}
 	}
 	if configFile == "" {
 		return
@@ -90,7 +97,8 @@ func Summary(entries []report.Entry) (sentences []string) {
 		counts[entry.Status]++
 	}
 	for _, status := range []struct{ name, sentence string }{
-		{Read, "%d %s read in full."},
+		{Read, "%d %s read."},
+		{Partial, "%d %s only partly readable, as a shallow clone is, with no claim about workflow or rules."},
 		{Glanced, "%d %s only glanced at, with no claim about workflow or rules."},
 		{Skipped, "%d %s skipped: archived, forked, empty or idle for a year."},
 		{Failed, "%d %s not readable."},

@@ -8,6 +8,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"sync/atomic"
@@ -19,10 +20,12 @@ import (
 	"github.com/branchwise/branchwise/internal/attention"
 	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/operator/report"
+	"github.com/branchwise/branchwise/internal/projectfile"
 	"github.com/branchwise/branchwise/internal/sandbox"
 	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
 	"github.com/branchwise/branchwise/internal/sandbox/sample"
 	"github.com/branchwise/branchwise/internal/server/rollout"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
@@ -318,4 +321,38 @@ func TestAFolderOfClones(t *testing.T) {
 
 	_, err = s.OfFolder(t.Context(), filepath.Join(dir, "notes"))
 	require.ErrorContains(t, err, "there is no repository in the folder")
+}
+
+func TestAClonesFindingsFollowWhatItHolds(t *testing.T) {
+	origin, dir := filepath.Join(t.TempDir(), "shop"), t.TempDir()
+	require.NoError(t, sample.Write(origin, workflow.GitFlow, time.Now()))
+	git := func(args ...string) {
+		command := exec.Command("git", append([]string{"-c", "user.name=A", "-c", "user.email=a@b.c"}, args...)...)
+		command.Dir = dir
+		out, err := command.CombinedOutput()
+		require.NoError(t, err, string(out))
+	}
+	git("clone", origin, "answered")
+	require.NoError(t, projectfile.Write(filepath.Join(dir, "answered"), vcsconfig.Path,
+		[]byte("vcs_config:\n  workflow: gitflow\n  conventions: {work_branch: develop, hotfix_base: gone}\n")))
+	git("-C", "answered", "add", ".")
+	git("-C", "answered", "commit", "-m", "Add the answer")
+	git("clone", "--bare", origin, "bare.git")
+	git("-C", "answered", "push", "../bare.git", "main")
+	git("clone", "--depth=1", "--no-single-branch", "file://"+filepath.ToSlash(origin), "shallow")
+	git("clone", "--single-branch", origin, "single")
+
+	entries, err := (&Scan{Pack: detect.Default()}).OfFolder(t.Context(), dir)
+	require.NoError(t, err)
+	require.Len(t, entries, 4)
+	for _, e := range entries[:2] {
+		require.Len(t, e.Attention.Reasons, 1, e.Repository)
+		require.Equal(t, attention.OutdatedAnswer, e.Attention.Reasons[0].Kind)
+	}
+	for i, remedy := range []string{"git fetch --unshallow origin", "git remote set-branches origin"} {
+		e := entries[2+i]
+		require.Contains(t, e.Note, remedy)
+		require.Equal(t, report.Entry{Repository: e.Repository, Status: Partial, Note: e.Note, Warnings: e.Warnings}, e)
+	}
+	require.Contains(t, Summary(entries)[1], "2 were only partly readable")
 }

@@ -49,7 +49,7 @@ func (v *visit) readHistory(ctx context.Context, found *contentFacts) error {
 		return while("read the history", err)
 	}
 	found.detection, found.empty = new(v.Pack.Detect(history)), history.DefaultBranch == ""
-	found.assessment = attention.Assess(history, *found.detection)
+	found.assessment = attention.Assess(history, *found.detection, time.Now())
 	v.OnDetection(*found.detection)
 	v.log.Info("detected", "workflow", found.detection.Workflow, "confidence", found.detection.Confidence)
 	listsAll := len(history.Gaps) == 0 && len(history.Branches) == history.BranchCount

@@ -15,7 +15,8 @@ function filter() {
   const words = textField.value.toLowerCase().split(/\s+/);
   let shown = 0;
   for (const repository of repositories) {
-    const searched = `${cellText(repository, 0)} ${cellText(repository, 2)}`.toLowerCase();
+    const found = [...repository.querySelectorAll(".reasons code")].map((code) => code.textContent);
+    const searched = [cellText(repository, 0), repository.dataset.branches, ...found].join(" ").toLowerCase();
     repository.hidden =
       !words.every((word) => searched.includes(word)) ||
       ![repository.dataset.workflow, ""].includes(workflowField.value) ||
@@ -48,16 +49,40 @@ function spanShownColumns(repository) {
   repository.rows[1].cells[0].colSpan = headings.filter((heading) => heading.offsetWidth > 0).length;
 }
 
-table.addEventListener("click", (event) => {
-  const button = /** @type {Element} */ (event.target).closest("button");
+/** @type {(repository: HTMLTableSectionElement, open?: boolean) => void} */
+function toggle(repository, open) {
+  spanShownColumns(repository);
+  repository.querySelector("button")?.setAttribute("aria-expanded", String(repository.classList.toggle("open", open)));
+}
+
+/**
+ * Opens the row that a link leads to, even if a filter hides it.
+ * @param {string} hash
+ */
+function showRow(hash) {
+  const repository = repositories.find((r) => `#${r.id}` === hash);
+  if (!repository) return;
+  if (repository.hidden) {
+    textField.value = workflowField.value = statusField.value = "";
+    filter();
+  }
+  toggle(repository, true);
+}
+
+document.addEventListener("click", (event) => {
+  const target = /** @type {Element} */ (event.target);
+  const button = target.closest("button");
   const repository = button?.closest("tbody");
-  if (button && repository) {
-    spanShownColumns(repository);
-    button.setAttribute("aria-expanded", String(repository.classList.toggle("open")));
+  if (repository) {
+    toggle(repository);
   } else if (button) {
     sortBy(/** @type {HTMLTableCellElement} */ (button.closest("th")));
+  } else {
+    showRow(target.closest("a")?.getAttribute("href") ?? "");
   }
 });
+addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((group) => (group.open = true)));
 addEventListener("resize", () => repositories.filter((r) => r.classList.contains("open")).forEach(spanShownColumns));
 [textField, workflowField, statusField].forEach((field) => field.addEventListener("input", filter));
 filter();
+showRow(location.hash);
