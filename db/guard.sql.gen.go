@@ -32,6 +32,15 @@ func (q *Queries) AcceptPullRequest(ctx context.Context, arg AcceptPullRequestPa
 	return err
 }
 
+const addEarlyPull = `-- name: AddEarlyPull :exec
+INSERT INTO pull_requests (repository_id, number, head_sha) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING
+`
+
+func (q *Queries) AddEarlyPull(ctx context.Context, repositoryID int64, number int64, headSha string) error {
+	_, err := q.db.ExecContext(ctx, addEarlyPull, repositoryID, number, headSha)
+	return err
+}
+
 const countOverridden = `-- name: CountOverridden :one
 SELECT count(*) FROM pull_requests WHERE repository_id = $1 AND overridden = $2 AND overridden_at > $3
 `
@@ -255,7 +264,7 @@ func (q *Queries) PullRequest(ctx context.Context, repositoryID int64, number in
 }
 
 const pullRequestsAt = `-- name: PullRequestsAt :many
-SELECT repository_id, number, due_at, requests, failures, outsider, move_asked, accepted_base, accepted_by, head_sha, verdict, shown, checked, caught, moved, overridden, overridden_at, expected_sha, pushed_at, accepted_faults FROM pull_requests WHERE repository_id = $1 AND head_sha = $2 ORDER BY number
+SELECT repository_id, number, due_at, requests, failures, outsider, move_asked, accepted_base, accepted_by, head_sha, verdict, shown, checked, caught, moved, overridden, overridden_at, expected_sha, pushed_at, accepted_faults FROM pull_requests WHERE repository_id = $1 AND head_sha = $2 AND verdict <> '' ORDER BY number
 `
 
 func (q *Queries) PullRequestsAt(ctx context.Context, repositoryID int64, headSha string) ([]PullRequest, error) {
@@ -316,7 +325,7 @@ func (q *Queries) RecheckCommit(ctx context.Context, dueAt Time, repositoryID in
 
 const recheckRepository = `-- name: RecheckRepository :exec
 UPDATE pull_requests SET due_at = $1, requests = requests + 1, outsider = CASE WHEN caught THEN '' ELSE outsider END
-WHERE repository_id = $2 AND (head_sha <> '' OR due_at > 0)
+WHERE repository_id = $2 AND (verdict <> '' OR due_at > 0)
 `
 
 // A failure that may be stale does not wait for its author's ration.
@@ -426,12 +435,12 @@ func (q *Queries) ScheduleCheck(ctx context.Context, arg ScheduleCheckParams) er
 	return err
 }
 
-const setFirstGuardedNumber = `-- name: SetFirstGuardedNumber :exec
-UPDATE repositories SET first_guarded_number = $1 WHERE id = $2
+const setEarlyPullsKnown = `-- name: SetEarlyPullsKnown :exec
+UPDATE repositories SET early_pulls_known = TRUE WHERE id = $1
 `
 
-func (q *Queries) SetFirstGuardedNumber(ctx context.Context, firstGuardedNumber int64, iD int64) error {
-	_, err := q.db.ExecContext(ctx, setFirstGuardedNumber, firstGuardedNumber, iD)
+func (q *Queries) SetEarlyPullsKnown(ctx context.Context, id int64) error {
+	_, err := q.db.ExecContext(ctx, setEarlyPullsKnown, id)
 	return err
 }
 

@@ -113,7 +113,7 @@ type Repository struct {
 	Worth              int64
 	GlancedAt          Time
 	FirstAnswerAt      Time
-	FirstGuardedNumber int64
+	EarlyPullsKnown    bool
 	GuardLapsed        bool
 }
 

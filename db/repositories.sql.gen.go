@@ -148,7 +148,7 @@ func (q *Queries) RemoveRepository(ctx context.Context, removedAt Time, iD int64
 }
 
 const report = `-- name: Report :many
-SELECT repositories.id, repositories.installation_id, repositories.full_name, repositories.pushed_at, repositories.skip_reason, repositories.watched, repositories.removed_at, repositories.detected_at, repositories.detected_push_at, repositories.refresh_at, repositories.file_push_at, repositories.issue_seen_at, repositories.admitted_at, repositories.set_aside_at, repositories.status, repositories.issue_number, repositories.issue_open, repositories.detected_workflow, repositories.detected_confidence, repositories.confirmed_workflow, repositories.problem, repositories.judged_default, repositories.attention, repositories.worth, repositories.glanced_at, repositories.first_answer_at, repositories.first_guarded_number, repositories.guard_lapsed, installations.account, installations.suspended
+SELECT repositories.id, repositories.installation_id, repositories.full_name, repositories.pushed_at, repositories.skip_reason, repositories.watched, repositories.removed_at, repositories.detected_at, repositories.detected_push_at, repositories.refresh_at, repositories.file_push_at, repositories.issue_seen_at, repositories.admitted_at, repositories.set_aside_at, repositories.status, repositories.issue_number, repositories.issue_open, repositories.detected_workflow, repositories.detected_confidence, repositories.confirmed_workflow, repositories.problem, repositories.judged_default, repositories.attention, repositories.worth, repositories.glanced_at, repositories.first_answer_at, repositories.early_pulls_known, repositories.guard_lapsed, installations.account, installations.suspended
 FROM repositories JOIN installations ON installations.id = installation_id
 ORDER BY lower(full_name), repositories.id
 `
@@ -195,7 +195,7 @@ func (q *Queries) Report(ctx context.Context) ([]ReportRow, error) {
 			&i.Repository.Worth,
 			&i.Repository.GlancedAt,
 			&i.Repository.FirstAnswerAt,
-			&i.Repository.FirstGuardedNumber,
+			&i.Repository.EarlyPullsKnown,
 			&i.Repository.GuardLapsed,
 			&i.Account,
 			&i.Suspended,
@@ -214,7 +214,7 @@ func (q *Queries) Report(ctx context.Context) ([]ReportRow, error) {
 }
 
 const repository = `-- name: Repository :one
-SELECT id, installation_id, full_name, pushed_at, skip_reason, watched, removed_at, detected_at, detected_push_at, refresh_at, file_push_at, issue_seen_at, admitted_at, set_aside_at, status, issue_number, issue_open, detected_workflow, detected_confidence, confirmed_workflow, problem, judged_default, attention, worth, glanced_at, first_answer_at, first_guarded_number, guard_lapsed FROM repositories WHERE id = $1
+SELECT id, installation_id, full_name, pushed_at, skip_reason, watched, removed_at, detected_at, detected_push_at, refresh_at, file_push_at, issue_seen_at, admitted_at, set_aside_at, status, issue_number, issue_open, detected_workflow, detected_confidence, confirmed_workflow, problem, judged_default, attention, worth, glanced_at, first_answer_at, early_pulls_known, guard_lapsed FROM repositories WHERE id = $1
 `
 
 func (q *Queries) Repository(ctx context.Context, id int64) (Repository, error) {
@@ -247,7 +247,7 @@ func (q *Queries) Repository(ctx context.Context, id int64) (Repository, error) 
 		&i.Worth,
 		&i.GlancedAt,
 		&i.FirstAnswerAt,
-		&i.FirstGuardedNumber,
+		&i.EarlyPullsKnown,
 		&i.GuardLapsed,
 	)
 	return i, err

@@ -2,8 +2,8 @@
 
 -- The guard leaves alone the pull requests that were open before the first answer.
 ALTER TABLE repositories ADD COLUMN first_answer_at BIGINT NOT NULL DEFAULT 0;
--- The lowest number that is not among those, or 0 until they have been listed.
-ALTER TABLE repositories ADD COLUMN first_guarded_number BIGINT NOT NULL DEFAULT 0;
+-- Those have been listed, and each has a row with its head and no verdict.
+ALTER TABLE repositories ADD COLUMN early_pulls_known BOOLEAN NOT NULL DEFAULT FALSE;
 -- The guard was on when the answer ended, so the check may still be required.
 ALTER TABLE repositories ADD COLUMN guard_lapsed BOOLEAN NOT NULL DEFAULT FALSE;
 

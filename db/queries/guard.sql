@@ -2,7 +2,7 @@
 SELECT * FROM pull_requests WHERE repository_id = $1 AND number = $2;
 
 -- name: PullRequestsAt :many
-SELECT * FROM pull_requests WHERE repository_id = $1 AND head_sha = $2 ORDER BY number;
+SELECT * FROM pull_requests WHERE repository_id = $1 AND head_sha = $2 AND verdict <> '' ORDER BY number;
 
 -- name: RequestCheck :exec
 -- One that is waiting keeps its place in line, and one that was put off comes forward.
@@ -35,13 +35,16 @@ SELECT number FROM pull_requests WHERE repository_id = $1 AND head_sha <> '' AND
 UPDATE repositories SET first_answer_at = CASE WHEN first_answer_at = 0 THEN $1 ELSE first_answer_at END, guard_lapsed = $2
 WHERE id = $3;
 
--- name: SetFirstGuardedNumber :exec
-UPDATE repositories SET first_guarded_number = $1 WHERE id = $2;
+-- name: AddEarlyPull :exec
+INSERT INTO pull_requests (repository_id, number, head_sha) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING;
+
+-- name: SetEarlyPullsKnown :exec
+UPDATE repositories SET early_pulls_known = TRUE WHERE id = $1;
 
 -- name: RecheckRepository :exec
 -- A failure that may be stale does not wait for its author's ration.
 UPDATE pull_requests SET due_at = $1, requests = requests + 1, outsider = CASE WHEN caught THEN '' ELSE outsider END
-WHERE repository_id = $2 AND (head_sha <> '' OR due_at > 0);
+WHERE repository_id = $2 AND (verdict <> '' OR due_at > 0);
 
 -- name: RecheckCommit :execrows
 UPDATE pull_requests SET due_at = $1, requests = requests + 1, shown = '' WHERE repository_id = $2 AND head_sha = $3;

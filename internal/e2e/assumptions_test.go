@@ -25,8 +25,8 @@ func opposites() map[string]func(*world) {
 	}
 	for _, quirk := range []graph.Quirk{
 		graph.LatePullRefs, graph.ForkCommitsUnknown, graph.StaleHeads, graph.UnrelatedNotFound,
-		graph.ComparisonsKeepOld, graph.NoOpenAssociations, graph.HistoryWithoutBodies,
-		sandbox.SuitesNeedAdmin, sandbox.ReactionsRefused,
+		graph.ComparisonsKeepOld, graph.HistoryWithoutBodies,
+		sandbox.BranchesNeedNoContents, sandbox.SuitesNeedAdmin, sandbox.ReactionsRefused,
 	} {
 		all[string(quirk)] = func(w *world) {
 			w.SetQuirk(quirk, true)

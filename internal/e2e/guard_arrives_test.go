@@ -66,6 +66,33 @@ func TestWhatHappenedWhileTheGuardWasAwayIsChecked(t *testing.T) {
 	}
 }
 
+func TestAnEarlyPullRequestIsCheckedAfterAPushWhoseDeliveryWasLost(t *testing.T) {
+	i := newInstalled(t)
+	early := i.pull(agent, "copilot/early", "develop", "main")
+	i.tick("confirm")
+	i.say("/workflow set merge_method rebase")
+	require.Zero(t, early.Check())
+	i.unannounced(func() { i.push(early, "feat: go on") })
+	i.anHourPasses()
+	i.requireCheck("failure", early)
+}
+
+func TestAListingFindsARepositoryWhoseNameHasPassedToAnother(t *testing.T) {
+	i := newGuarded(t)
+	var pull *sandbox.Issue
+	i.unannounced(func() { pull = i.pull(agent, "copilot/a", "develop", "main") })
+	i.BeforeNext("GET /installation/repositories", func() {
+		i.BeforeNext("POST /graphql", func() {
+			i.unannounced(func() {
+				i.repo.Rename("gadgets")
+				i.installation.Add(i.addRepo("acme/widgets", workflow.GitFlow))
+			})
+		})
+	})
+	i.anHourPasses()
+	i.requireCheck("failure", pull)
+}
+
 func TestUnderGuardOffNoRunSaysThatAWrongBaseFollowsTheRules(t *testing.T) {
 	i := newGuarded(t)
 	pull := i.pull(agent, "copilot/a", "develop", "develop")

@@ -93,7 +93,7 @@ func (g *GitHub) checkJWT(signed string) (problem string) {
 	issuedAt, issuedErr := strconv.ParseInt(fmt.Sprint(claims["iat"]), 10, 64)
 	expiresAt, expiresErr := strconv.ParseInt(fmt.Sprint(claims["exp"]), 10, 64)
 	switch {
-	case issuer != strconv.FormatInt(g.app.ID, 10) && issuer != g.app.clientID():
+	case issuer != strconv.FormatInt(g.app.ID, 10):
 		return "A JSON web token could not be decoded"
 	case issuedErr != nil || issuedAt > now:
 		return "'Issued at' claim ('iat') must be an Integer representing the time that the assertion was issued"
@@ -105,8 +105,6 @@ func (g *GitHub) checkJWT(signed string) (problem string) {
 	}
 	return ""
 }
-
-func (a App) clientID() string { return fmt.Sprintf("Iv23li%014d", a.ID) }
 
 // covers reports whether the token was granted the repository, as opposed to seeing it because it is public.
 func (t *token) covers(r *Repo) bool {
@@ -143,37 +141,11 @@ func (g *GitHub) createToken(c *call) *reply {
 	if installation.suspended() {
 		return installationSuspended()
 	}
-	var narrow struct {
-		Repositories  []string    `json:"repositories"`
-		RepositoryIDs []int64     `json:"repository_ids"`
-		Permissions   Permissions `json:"permissions"`
-	}
-	if refusal := c.decode(&narrow); refusal != nil {
-		return refusal
-	}
 	t := &token{
 		installation: installation,
 		permissions:  installation.permissions,
 		validFrom:    time.Now().Add(g.faults.newTokenDelay),
 		expiresAt:    time.Now().Add(time.Hour),
-	}
-	for _, name := range narrow.Repositories {
-		t.only = append(t.only, g.reposByName[strings.ToLower(installation.account.login+"/"+name)])
-	}
-	for _, id := range narrow.RepositoryIDs {
-		t.only = append(t.only, g.reposByID[id])
-	}
-	if len(t.only) > 500 ||
-		slices.ContainsFunc(t.only, func(r *Repo) bool { return r == nil || r.installation() != installation }) {
-		return failure(http.StatusUnprocessableEntity,
-			"There is at least one repository that does not exist or is not accessible to the parent installation.")
-	}
-	for name, level := range narrow.Permissions {
-		if !installation.permissions.allow(name, level) {
-			return failure(http.StatusUnprocessableEntity,
-				"The permissions requested are not granted to this installation.")
-		}
-		t.permissions = narrow.Permissions.with(Permissions{"metadata": "read"})
 	}
 	secret := longToken(g.app.ID)
 	g.tokens[secret] = t

@@ -33,15 +33,10 @@ func TestATokenIsScopedToItsRepositoriesAndPermissions(t *testing.T) {
 	assert.Equal(t, 403, status(w.ask("public")))
 	assert.Equal(t, 404, status(w.ask("secret")))
 	assert.Equal(t, 403, statusOf(w.bot.Git.CreateBlob(ctx, "acme", "widgets", github.Blob{Content: "x"})))
-	assert.Equal(t, 403, statusOf(w.bot.Users.Get(ctx, "")))
 
-	narrow, _, err := w.app.Apps.CreateInstallationToken(ctx, w.installation.ID, &github.InstallationTokenOptions{
-		Permissions: &github.InstallationPermissions{Issues: new("read")},
-	})
+	token, _, err := w.app.Apps.CreateInstallationToken(ctx, w.installation.ID, nil)
 	require.NoError(t, err)
-	assert.Regexp(t, `^ghs_1_[\w.-]{490,}$`, narrow.GetToken())
-	w.bot = w.client(github.WithAuthToken(narrow.GetToken()))
-	assert.Equal(t, 403, status(w.ask("widgets")))
+	assert.Regexp(t, `^ghs_1_[\w.-]{490,}$`, token.GetToken())
 }
 
 func TestTokensEndWithTheirInstallation(t *testing.T) {

@@ -10,15 +10,8 @@ type comment struct {
 	issue     *Issue
 	author    *account
 	body      string
-	reactions []reaction
+	reactions []string
 	createdAt time.Time
-	updatedAt time.Time
-}
-
-type reaction struct {
-	id      int64
-	by      *account
-	content string
 }
 
 // Comment is a comment at one moment.
@@ -34,16 +27,6 @@ type Comment struct {
 func (i *Issue) Comment(login, body string) (id int64) {
 	i.as(login, func(author *account) { id = i.comment(author, body).id })
 	return id
-}
-
-// EditComment replaces a comment's text.
-func (i *Issue) EditComment(login string, id int64, body string) {
-	i.as(login, func(editor *account) {
-		c := i.repo.gh.comments[id]
-		changes := object{"body": object{"from": c.body}}
-		c.body, c.updatedAt = body, i.repo.gh.now()
-		c.announce("edited", editor, object{"changes": changes})
-	})
 }
 
 // Comments lists the comments, oldest first.
@@ -63,20 +46,15 @@ func (i *Issue) Reactions(commentID int64) []string {
 func (i *Issue) comment(author *account, body string) *comment {
 	g := i.repo.gh
 	i.updatedAt = g.now()
-	c := &comment{id: g.nextID(), issue: i, author: author, body: body, createdAt: i.updatedAt, updatedAt: i.updatedAt}
+	c := &comment{id: g.nextID(), issue: i, author: author, body: body, createdAt: i.updatedAt}
 	i.comments, g.comments[c.id] = append(i.comments, c), c
-	c.announce("created", author, object{})
+	i.repo.emit("issue_comment", "created", author, object{"issue": i.json(), "comment": c.json()})
 	return c
-}
-
-func (c *comment) announce(action string, sender *account, payload object) {
-	payload["issue"], payload["comment"] = c.issue.json(), c.json()
-	c.issue.repo.emit("issue_comment", action, sender, payload)
 }
 
 func (c *comment) view() Comment {
 	return Comment{
 		ID: c.id, Author: c.author.login, Body: c.body, CreatedAt: c.createdAt,
-		Reactions: each(c.reactions, func(r reaction) string { return r.content }),
+		Reactions: slices.Clone(c.reactions),
 	}
 }

@@ -90,11 +90,8 @@ func (g *GitHub) FailNext(pattern string, faults ...Fault) {
 	})
 }
 
-// FailRandomly has that share of all requests meet one of the faults, by default one of Transient.
+// FailRandomly has that share of all requests meet one of the faults.
 func (g *GitHub) FailRandomly(rate float64, faults ...Fault) {
-	if len(faults) == 0 {
-		faults = Transient
-	}
 	g.locked(func() { g.faults.rate, g.faults.random = rate, faults })
 }
 
@@ -116,11 +113,12 @@ func (g *GitHub) LagIssueLists(d time.Duration) { g.locked(func() { g.faults.lis
 // RefuseNewTokens makes installation tokens minted from now on answer 401 for their first d.
 func (g *GitHub) RefuseNewTokens(d time.Duration) { g.locked(func() { g.faults.newTokenDelay = d }) }
 
-// The quirks of the REST API and of deliveries.
+// More quirks.
 const (
-	SuiteOnEachPush  graph.Quirk = "SuiteOnEachPush"  // a push makes a check suite, which stays queued without a run
-	SuitesNeedAdmin  graph.Quirk = "SuitesNeedAdmin"  // the App may not switch those suites off
-	ReactionsRefused graph.Quirk = "ReactionsRefused" // Issues: write does not allow a reaction
+	SuiteOnEachPush        graph.Quirk = "SuiteOnEachPush"        // a push makes a check suite
+	SuitesNeedAdmin        graph.Quirk = "SuitesNeedAdmin"        // the App may not switch those suites off
+	BranchesNeedNoContents graph.Quirk = "BranchesNeedNoContents" // GraphQL shows them to a token with only Metadata
+	ReactionsRefused       graph.Quirk = "ReactionsRefused"       // Issues: write does not allow a reaction
 )
 
 // SetQuirk switches a quirk on or off. All start off.

@@ -15,10 +15,9 @@ func TestReadingBranchesFilesAndTheirCommits(t *testing.T) {
 	changed := w.repo.Push("dev-1", "release/1.x", "Add notes", map[string]string{"docs/notes.md": "Notes"})
 	tip := w.repo.Push("dev-1", "release/1.x", "Change the rest", map[string]string{"README.md": "New"})
 
-	branch, _, err := w.bot.Repositories.GetBranch(ctx, "acme", "widgets", "release/1.x", 0)
+	refs, _, err := w.bot.Git.ListMatchingRefs(ctx, "acme", "widgets", "heads/")
 	require.NoError(t, err)
-	assert.Equal(t, tip, branch.Commit.GetSHA())
-	assert.Equal(t, 404, statusOf(w.bot.Git.GetRef(ctx, "acme", "widgets", "heads/release")))
+	assert.Equal(t, []string{"refs/heads/release/1.x", tip}, []string{refs[1].GetRef(), refs[1].Object.GetSHA()})
 
 	file, _, _, err := w.bot.Repositories.GetContents(ctx, "acme", "widgets", "docs/notes.md",
 		&github.RepositoryContentGetOptions{Ref: "release/1.x"})
@@ -39,8 +38,9 @@ func TestReadingBranchesFilesAndTheirCommits(t *testing.T) {
 func TestAPullRequestFromTreeToMerge(t *testing.T) {
 	w, ctx := newWorld(t, sandbox.Options{Permissions: sandbox.PublishPermissions}), t.Context()
 	main, _ := w.git.Branch("main")
-	base, _, err := w.bot.Git.GetCommit(ctx, "acme", "widgets", main)
+	commits, _, err := w.bot.Repositories.ListCommits(ctx, "acme", "widgets", nil)
 	require.NoError(t, err)
+	base := commits[0].Commit
 	treeWith := func(path, content string) *github.Tree {
 		tree, _, err := w.bot.Git.CreateTree(ctx, "acme", "widgets", base.Tree.GetSHA(), []*github.TreeEntry{
 			{Path: &path, Mode: new("100644"), Content: &content},
@@ -73,7 +73,7 @@ func TestAPullRequestFromTreeToMerge(t *testing.T) {
 	}
 	comparison, _, err := w.bot.Repositories.CompareCommits(ctx, "acme", "widgets", "main", "config", nil)
 	require.NoError(t, err)
-	assert.Equal(t, "ahead", comparison.GetStatus())
+	assert.Equal(t, 1, comparison.GetAheadBy())
 	assert.Equal(t, "AGENTS.md", comparison.Files[0].GetFilename())
 
 	w.repo.PullRequests()[0].Merge("maintainer")

@@ -24,9 +24,9 @@ func (g *GitHub) graphQL(c *call) *reply {
 			}
 			return &graph.Repository{
 				ID: r.ID, NodeID: nodeID("R", r.ID), Owner: r.owner.login, Name: r.name,
-				Private: r.private, Fork: r.fork, Archived: r.archived, HasIssues: !r.issuesOff,
-				CreatedAt: r.createdAt, PushedAt: r.pushedAt, Git: r.git, Rules: r.rules, IssueEdits: r.issueEdits,
-				ContentsHidden: !c.token.may(r, "contents", "read"),
+				Private: r.private, Fork: r.fork, Archived: r.archived,
+				CreatedAt: r.createdAt, PushedAt: r.pushedAt, Git: r.git, IssueEdits: r.issueEdits,
+				ContentsHidden: !c.token.may(r, "contents", "read") && !g.faults.quirks[BranchesNeedNoContents],
 				URL:            r.webURL(), LivePulls: r.livePulls, Quirks: maps.Clone(g.faults.quirks),
 			}
 		})

@@ -225,7 +225,6 @@ func (i *Issue) edit(editor *account, title, body string) {
 	}
 }
 
-// keepRevision keeps the original and the latest 99 edits, as GitHub does.
 func (i *Issue) keepRevision(editor *account, body string) {
 	revision := func(by *account, at time.Time, body string) graph.Edit {
 		return graph.Edit{At: at, Editor: strings.TrimSuffix(by.login, botSuffix), Bot: by.isBot(), Body: body}
@@ -233,9 +232,7 @@ func (i *Issue) keepRevision(editor *account, body string) {
 	if len(i.edits) == 0 {
 		i.edits = append(i.edits, revision(i.author, i.createdAt, i.body))
 	}
-	if i.edits = append(i.edits, revision(editor, i.repo.gh.now(), body)); len(i.edits) > 100 {
-		i.edits = slices.Delete(i.edits, 1, 2)
-	}
+	i.edits = append(i.edits, revision(editor, i.repo.gh.now(), body))
 }
 
 func (i *Issue) close(by *account, reason string) {

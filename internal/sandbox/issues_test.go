@@ -93,7 +93,7 @@ func TestAnEmptyRepositoryHasNoCommits(t *testing.T) {
 	w := newWorld(t, sandbox.Options{})
 	w.repo.SetHistory(open(t, sample.New("main", time.Now())))
 	assert.Equal(t, 409, w.raw("GET", "/repos/acme/widgets/commits", "").StatusCode)
-	assert.Equal(t, 409, w.raw("GET", "/repos/acme/widgets/git/ref/heads/main", "").StatusCode)
+	assert.Equal(t, 409, w.raw("GET", "/repos/acme/widgets/git/matching-refs/heads/", "").StatusCode)
 	assert.Equal(t, 404, w.raw("GET", "/repos/acme/widgets/contents/README.md", "").StatusCode)
 }
 
@@ -115,7 +115,6 @@ func TestListingIssues(t *testing.T) {
 	}
 	assert.Equal(t, []int{3, 2}, list(github.IssueListByRepoOptions{}))
 	assert.Equal(t, []int{1}, list(github.IssueListByRepoOptions{State: "all", Creator: "branchwise[bot]"}))
-	assert.Equal(t, []int{1, 3, 2}, list(github.IssueListByRepoOptions{State: "all", Sort: "updated"}))
 	assert.Equal(t, []int{1}, list(github.IssueListByRepoOptions{State: "all", Since: w.Now().Add(-time.Minute)}))
 
 	w.LagIssueLists(30 * time.Minute)

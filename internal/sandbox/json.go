@@ -37,7 +37,7 @@ func (g *GitHub) accountJSON(a *account) object {
 
 func (g *GitHub) appJSON() object {
 	return object{
-		"id": g.app.ID, "slug": g.app.Slug, "node_id": nodeID("A", g.app.ID), "client_id": g.app.clientID(),
+		"id": g.app.ID, "slug": g.app.Slug, "node_id": nodeID("A", g.app.ID),
 		"name":  g.app.Name,
 		"owner": g.accountJSON(g.account(g.app.Owner)), "html_url": g.Host().Web + "/apps/" + g.app.Slug,
 		"permissions": g.app.Permissions, "events": g.app.Events, "installations_count": len(g.installations),
@@ -151,6 +151,6 @@ func (c *comment) json() object {
 		"user": r.gh.accountJSON(c.author), "author_association": r.association(c.author),
 		"url":       fmt.Sprintf("%s/issues/comments/%d", r.apiURL(), c.id),
 		"html_url":  fmt.Sprintf("%s#issuecomment-%d", c.issue.webURL(), c.id),
-		"issue_url": c.issue.apiURL(), "created_at": c.createdAt, "updated_at": c.updatedAt,
+		"issue_url": c.issue.apiURL(), "created_at": c.createdAt, "updated_at": c.createdAt,
 	}
 }

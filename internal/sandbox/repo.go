@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
-	"github.com/branchwise/branchwise/internal/sandbox/graph"
 )
 
 // A Repo is a repository on the stand-in.
@@ -24,7 +23,6 @@ type Repo struct {
 	fork       bool
 	archived   bool
 	issuesOff  bool
-	rules      map[string][]graph.Rule
 	deleted    bool
 	createdAt  time.Time
 	pushedAt   time.Time
@@ -46,9 +44,6 @@ var (
 	Archived  RepoOption = func(r *Repo) { r.archived = true }
 	IssuesOff RepoOption = func(r *Repo) { r.issuesOff = true }
 )
-
-// Rules gives some branches the rules of active rulesets.
-func Rules(byBranch map[string][]graph.Rule) RepoOption { return func(r *Repo) { r.rules = byBranch } }
 
 // FromTemplate makes a repository one that was just created from a template.
 func FromTemplate(template *Repo) RepoOption {

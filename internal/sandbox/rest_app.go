@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"cmp"
-	"encoding/json"
 	"net/http"
 	"slices"
 	"strconv"
@@ -66,11 +65,9 @@ func (g *GitHub) listDeliveries(c *call) *reply {
 		at, _ := g.searchAttempts(before)
 		attempts = attempts[:at]
 	}
-	wanted, size := c.URL.Query().Get("status"), c.perPage()
-	page := []object{}
+	page, size := []object{}, c.perPage()
 	for _, a := range slices.Backward(attempts) {
-		// The failure filter goes by status code, so it misses deliveries that got no answer.
-		if g.expired(a) || (wanted == "failure" && a.Status < 400) || (wanted == "success" && !a.OK()) {
+		if g.expired(a) {
 			continue
 		}
 		if len(page) == size {
@@ -80,19 +77,6 @@ func (g *GitHub) listDeliveries(c *call) *reply {
 		page = append(page, a.json())
 	}
 	return ok(page)
-}
-
-func (g *GitHub) getDelivery(c *call) *reply {
-	a, found := g.attempt(c.id("id"))
-	if !found {
-		return notFound()
-	}
-	delivery := a.json()
-	delivery["request"] = object{
-		"headers": object{"X-GitHub-Delivery": a.GUID, "X-GitHub-Event": a.Event},
-		"payload": json.RawMessage(a.Payload),
-	}
-	return ok(delivery)
 }
 
 func (g *GitHub) redeliver(c *call) *reply {

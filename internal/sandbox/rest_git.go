@@ -18,41 +18,13 @@ import (
 // The contents API leaves out the text of a larger file.
 const maxInlineContent = 1 << 20
 
-func (g *GitHub) getBranch(c *call) *reply {
-	name := c.PathValue("branch")
-	sha, found := c.repo.git.Branch(name)
-	if !found {
-		return failure(http.StatusNotFound, "Branch not found")
-	}
-	return ok(object{"name": name, "protected": false, "commit": c.repo.commitJSON(c.repo.git.Lookup(sha))})
+func refJSON(branch, sha string) object {
+	return object{"ref": "refs/heads/" + branch, "object": object{"type": "commit", "sha": sha}}
 }
 
-func (r *Repo) refs() map[string]string {
-	refs := map[string]string{}
-	for name, sha := range r.git.Branches() {
-		refs["heads/"+name] = sha
-	}
-	for name, sha := range r.git.Tags() {
-		refs["tags/"+name] = sha
-	}
-	return refs
-}
-
-func refJSON(ref, sha string) object {
-	return object{"ref": "refs/" + ref, "object": object{"type": "commit", "sha": sha}}
-}
-
-func (g *GitHub) getRef(c *call) *reply {
-	if sha, found := c.repo.refs()[c.PathValue("ref")]; found {
-		return ok(refJSON(c.PathValue("ref"), sha))
-	}
-	return notFound()
-}
-
-func (g *GitHub) listMatchingRefs(c *call) *reply {
-	refs := c.repo.refs()
-	maps.DeleteFunc(refs, func(ref, _ string) bool { return !strings.HasPrefix(ref, c.PathValue("ref")) })
-	return ok(each(slices.Sorted(maps.Keys(refs)), func(ref string) object { return refJSON(ref, refs[ref]) }))
+func (g *GitHub) listBranchRefs(c *call) *reply {
+	tips := c.repo.git.Branches()
+	return ok(each(slices.Sorted(maps.Keys(tips)), func(name string) object { return refJSON(name, tips[name]) }))
 }
 
 func blobID(content []byte) string {
@@ -77,14 +49,7 @@ func (g *GitHub) getContents(c *call) *reply {
 		}
 		return ok(answer)
 	}
-	entries := git.List(ref, file)
-	if len(entries) == 0 {
-		return notFound()
-	}
-	return ok(each(entries, func(e gitdata.Entry) object {
-		kind := map[bool]string{true: "dir", false: "file"}[e.Kind == plumbing.TreeObject]
-		return object{"type": kind, "name": e.Name, "path": path.Join(file, e.Name), "sha": e.ID}
-	}))
+	return notFound()
 }
 
 func (g *GitHub) listCommits(c *call) *reply {
@@ -117,13 +82,6 @@ func (r *Repo) changes(commit *gitdata.Commit, file string) bool {
 	})
 }
 
-func (g *GitHub) getGitCommit(c *call) *reply {
-	if commit := c.repo.git.Lookup(c.PathValue("sha")); commit != nil {
-		return ok(c.repo.gitCommitJSON(commit))
-	}
-	return notFound()
-}
-
 func (g *GitHub) compare(c *call) *reply {
 	baseRef, headRef, _ := strings.Cut(c.PathValue("basehead"), "...")
 	git := c.repo.git
@@ -131,18 +89,10 @@ func (g *GitHub) compare(c *call) *reply {
 	if base == nil || head == nil {
 		return notFound()
 	}
-	distance, status := git.Distance(base.ID, head.ID), "identical"
-	switch {
-	case distance.Ahead > 0 && distance.Behind > 0:
-		status = "diverged"
-	case distance.Ahead > 0:
-		status = "ahead"
-	case distance.Behind > 0:
-		status = "behind"
-	}
+	distance := git.Distance(base.ID, head.ID)
 	commits, files := c.repo.ahead(base.ID, head.ID)
 	return ok(object{
-		"status": status, "ahead_by": distance.Ahead, "behind_by": distance.Behind, "total_commits": distance.Ahead,
+		"ahead_by": distance.Ahead, "behind_by": distance.Behind, "total_commits": distance.Ahead,
 		"base_commit": c.repo.commitJSON(base), "commits": each(commits, c.repo.commitJSON),
 		"files": each(slices.Sorted(maps.Keys(files)), func(file string) object {
 			return object{"filename": file, "status": "modified", "sha": git.BlobID(head, file)}

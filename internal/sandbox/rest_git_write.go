@@ -170,7 +170,7 @@ func (g *GitHub) createRef(c *call) *reply {
 		}
 	}
 	c.repo.moveBranch(branch, input.SHA, g.author(c))
-	return created(refJSON("heads/"+branch, input.SHA))
+	return created(refJSON(branch, input.SHA))
 }
 
 func (g *GitHub) updateRef(c *call) *reply {
@@ -192,5 +192,5 @@ func (g *GitHub) updateRef(c *call) *reply {
 		return unprocessable("Update is not a fast forward")
 	}
 	c.repo.moveBranch(branch, input.SHA, g.author(c))
-	return ok(refJSON("heads/"+branch, input.SHA))
+	return ok(refJSON(branch, input.SHA))
 }

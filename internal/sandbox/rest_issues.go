@@ -26,11 +26,7 @@ func (g *GitHub) onIssue(e func(*call, *Issue) *reply) endpoint {
 		case i.deleted:
 			return failure(http.StatusGone, "This issue was deleted")
 		case i.movedTo != nil:
-			location := i.movedTo.apiURL()
-			if strings.HasSuffix(c.URL.Path, "/comments") {
-				location += "/comments"
-			}
-			return moved(c, location, http.StatusMovedPermanently)
+			return moved(c, i.movedTo.apiURL(), http.StatusMovedPermanently)
 		case c.repo.issuesOff && i.pull == nil:
 			return issuesDisabled()
 		}
@@ -121,42 +117,14 @@ func (g *GitHub) listIssues(c *call) *reply {
 		return c.wantsState(i) && listed(i.createdAt, i.updatedAt) && (i.pull != nil || !c.repo.issuesOff) &&
 			(!query.Has("creator") || strings.EqualFold(query.Get("creator"), i.author.login))
 	})
-	switch query.Get("sort") {
-	case "updated":
-		slices.SortStableFunc(issues, func(a, b *Issue) int { return a.updatedAt.Compare(b.updatedAt) })
-	case "comments":
-		slices.SortStableFunc(issues, func(a, b *Issue) int { return len(a.comments) - len(b.comments) })
-	}
-	if query.Get("direction") != "asc" {
-		slices.Reverse(issues)
-	}
+	slices.Reverse(issues)
 	return paged(c, issues, (*Issue).json)
 }
 
 func (g *GitHub) listComments(c *call, i *Issue) *reply {
-	return g.pageOfComments(c, slices.Clone(i.comments))
-}
-
-func (g *GitHub) listRepoComments(c *call) *reply {
-	var comments []*comment
-	for _, i := range c.repo.issuesWhere(func(*Issue) bool { return true }) {
-		comments = append(comments, i.comments...)
-	}
-	query := c.URL.Query()
-	slices.SortFunc(comments, func(a, b *comment) int { return cmp.Compare(a.id, b.id) })
-	if query.Get("sort") == "updated" {
-		slices.SortStableFunc(comments, func(a, b *comment) int { return a.updatedAt.Compare(b.updatedAt) })
-	}
-	if query.Has("sort") && query.Get("direction") == "desc" {
-		slices.Reverse(comments)
-	}
-	return g.pageOfComments(c, comments)
-}
-
-func (g *GitHub) pageOfComments(c *call, comments []*comment) *reply {
 	listed := g.listed(c)
-	return paged(c, slices.DeleteFunc(comments, func(m *comment) bool {
-		return !listed(m.createdAt, m.updatedAt)
+	return paged(c, slices.DeleteFunc(slices.Clone(i.comments), func(m *comment) bool {
+		return !listed(m.createdAt, m.createdAt)
 	}), (*comment).json)
 }
 
@@ -192,12 +160,10 @@ func (g *GitHub) createReaction(c *call) *reply {
 	case target.issue.locked:
 		return failure(http.StatusForbidden, "Issue is locked.")
 	}
-	by, status := g.author(c), http.StatusOK
-	at := slices.IndexFunc(target.reactions, func(r reaction) bool { return r.by == by && r.content == input.Content })
-	if at < 0 {
+	status := http.StatusOK // Only the App reacts.
+	if !slices.Contains(target.reactions, input.Content) {
 		g.countContent(c)
-		at, status = len(target.reactions), http.StatusCreated
-		target.reactions = append(target.reactions, reaction{id: g.nextID(), by: by, content: input.Content})
+		status, target.reactions = http.StatusCreated, append(target.reactions, input.Content)
 	}
-	return respond(status, object{"id": target.reactions[at].id, "content": input.Content, "user": g.accountJSON(by)})
+	return respond(status, object{"content": input.Content, "user": g.accountJSON(g.author(c))})
 }

@@ -8,16 +8,6 @@ import (
 	"strings"
 )
 
-func (g *GitHub) getUser(c *call) *reply {
-	switch {
-	case c.token == nil:
-		return needsAuth()
-	case c.token.user == nil:
-		return notAccessible()
-	}
-	return ok(g.accountJSON(c.token.user))
-}
-
 func (g *GitHub) listInstallationRepos(c *call) *reply {
 	if c.token == nil {
 		return needsAuth()

@@ -144,9 +144,6 @@ func (g *GitHub) emit(i *Installation, r *Repo, event, action string, sender *ac
 		payload["repository"], d.repository = r.json(), r.ID
 	}
 	d.Payload = encodePayload(action, payload)
-	if len(d.Payload) > 25<<20 {
-		return
-	}
 	g.enqueue(d)
 	if g.outbox.mode.Twice {
 		g.enqueue(d)

@@ -138,7 +138,7 @@ func TestPayloadsHoldOnlyFieldsOfGitHubsExamples(t *testing.T) {
 	w.installation.Add(other)
 	require.NoError(t, w.ask("widgets"))
 	issue := w.repo.Issue(1)
-	issue.EditComment("dev-1", issue.Comment("dev-1", "Hello"), "Hello again")
+	issue.Comment("dev-1", "Hello")
 	issue.Close("maintainer")
 	issue.Reopen("maintainer")
 	issue.SetLocked("maintainer", true)

@@ -1,7 +1,6 @@
 package ghhost
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"net/http"
@@ -34,28 +33,33 @@ func NewTokenClient(timeout time.Duration) TokenClient {
 	return TokenClient{&http.Client{Transport: transport, Timeout: timeout, CheckRedirect: sameOrigin}}
 }
 
+// As gives a client that sends a token with each request.
+func (c TokenClient) As(token string) *http.Client {
+	authorised := *c.Client
+	authorised.Transport = bearer{token, c.Transport}
+	return &authorised
+}
+
+type bearer struct {
+	token string
+	next  http.RoundTripper
+}
+
+func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.Header.Set("Authorization", "Bearer "+b.token)
+	request.Header.Set("Accept", "application/json")
+	request.Header.Set("User-Agent", "branchwise")
+	return b.next.RoundTrip(request)
+}
+
 // Fetch returns a reply, already closed, and the first megabyte of its body.
 func (c TokenClient) Fetch(ctx context.Context, url, token string) (http.Response, []byte, error) {
-	return c.send(ctx, http.MethodGet, url, token, nil)
-}
-
-// Post is Fetch for a request with a JSON body.
-func (c TokenClient) Post(ctx context.Context, url, token string, json []byte) (http.Response, []byte, error) {
-	return c.send(ctx, http.MethodPost, url, token, json)
-}
-
-func (c TokenClient) send(ctx context.Context, method, url, token string, json []byte) (http.Response, []byte, error) {
-	request, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(json))
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return http.Response{}, nil, err
 	}
-	request.Header.Set("Authorization", "Bearer "+token)
-	request.Header.Set("Accept", "application/json")
-	request.Header.Set("User-Agent", "branchwise")
-	if json != nil {
-		request.Header.Set("Content-Type", "application/json")
-	}
-	response, err := c.Do(request)
+	response, err := c.As(token).Do(request)
 	if err != nil {
 		return http.Response{}, nil, err
 	}

@@ -56,10 +56,7 @@ func (c *pacedClient) client() *http.Client {
 }
 
 func (c *pacedClient) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	request.Header.Set("Authorization", "Bearer "+c.token)
-	request.Header.Set("User-Agent", "branchwise")
-	return c.network.Do(request)
+	return c.network.As(c.token).Do(request)
 }
 
 // measureNetwork times the one request that costs nothing. If that fails, all of each query's time is counted.

@@ -1,9 +1,6 @@
 package graph
 
 import (
-	"context"
-	"iter"
-
 	"github.com/branchwise/branchwise/internal/sandbox/gitdata"
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
@@ -41,62 +38,33 @@ func (c *commit) Parents(args Paging) *connection[commit] {
 	})
 }
 
-// AssociatedPullRequests includes, in a fork, those that were merged in its parent.
-func (c *commit) AssociatedPullRequests(ctx context.Context, args Paging) *connection[pullRequest] {
+// AssociatedPullRequests knows only merged ones. In a fork, it includes those that were merged in its parent.
+func (c *commit) AssociatedPullRequests(args Paging) *connection[pullRequest] {
 	var pulls []*pullRequest
 	if p := c.git.PullOf(c.of.ID); p != nil {
 		pulls = append(pulls, newPullRequest(c.git, p))
 	}
-	// Of the open ones, only those that end in the commit are known.
-	in := repositoryOf(ctx, c.git)
-	isHead := func(p LivePull) bool {
-		return p.State == "OPEN" && p.HeadSHA == c.of.ID && !in.Quirks[NoOpenAssociations]
-	}
-	for _, live := range in.livePulls(isHead) {
-		pulls = append(pulls, newLivePullRequest(c.git, live))
-	}
 	return paginate(args, len(pulls), func(i int) *pullRequest { return pulls[i] })
 }
 
-// history walks only as far as its page, unless it is asked for the total.
-type history struct {
-	connection[commit]
-	all iter.Seq[*gitdata.Commit]
-}
-
+// History walks only as far as its page.
 func (c *commit) History(args struct {
-	After, Path  *string
-	First        *int32
-	Since, Until *dateTime
+	After, Path *string
+	First       *int32
+	Since       *dateTime
 },
-) *history {
-	all := func(yield func(*gitdata.Commit) bool) {
-		for next := range c.git.Graph().Log(c.of.ID) {
-			if args.Since != nil && next.CommittedAt.Before(args.Since.Time) {
-				return
-			}
-			inTime := args.Until == nil || !next.CommittedAt.After(args.Until.Time)
-			if inTime && (args.Path == nil || c.git.Changed(next, *args.Path)) && !yield(next) {
-				return
-			}
-		}
-	}
+) *connection[commit] {
 	var walked []*gitdata.Commit
 	pageEnd := position(args.After, -1) + 1 + int(*args.First)
-	for next := range all {
-		if walked = append(walked, next); len(walked) > pageEnd {
+	for next := range c.git.Graph().Log(c.of.ID) {
+		if len(walked) > pageEnd || args.Since != nil && next.CommittedAt.Before(args.Since.Time) {
 			break
 		}
+		if args.Path == nil || c.git.Changed(next, *args.Path) {
+			walked = append(walked, next)
+		}
 	}
-	page := paginate(Paging{After: args.After, First: args.First}, len(walked), func(i int) *commit {
+	return paginate(Paging{After: args.After, First: args.First}, len(walked), func(i int) *commit {
 		return newCommit(c.git, walked[i])
 	})
-	return &history{*page, all}
-}
-
-func (h *history) TotalCount() (count int32) {
-	for range h.all {
-		count++
-	}
-	return count
 }

@@ -65,7 +65,7 @@ func execute(ctx context.Context, body []byte, find Finder) (response, int) {
 	} else if len(cost.rejected) > 0 {
 		return response{Errors: cost.rejected}, 0
 	}
-	ctx = context.WithValue(ctx, callKey{}, &call{find: find, points: points})
+	ctx = context.WithValue(ctx, callKey{}, &call{find: find})
 	result := executor().Exec(ctx, request.Query, request.OperationName, request.Variables)
 	answer := response{Data: result.Data}
 	for _, err := range result.Errors {
@@ -84,18 +84,13 @@ func describe(err error, path []any) apiError {
 type callKey struct{}
 
 type call struct {
-	find   Finder
-	points int
-	found  sync.Map // from a history to its *Repository
+	find  Finder
+	found sync.Map // from a history to its *Repository
 }
 
 func callOf(ctx context.Context) *call { return ctx.Value(callKey{}).(*call) }
 
 type root struct{}
-
-func (*root) RateLimit(ctx context.Context) *struct{ Cost int32 } {
-	return &struct{ Cost int32 }{int32(callOf(ctx).points)}
-}
 
 func (*root) Repository(ctx context.Context, args struct{ Owner, Name string }) (*repository, error) {
 	found := callOf(ctx).find(args.Owner, args.Name)

@@ -10,12 +10,12 @@ import (
 
 // Repository is what can be asked about one repository.
 type Repository struct {
-	ID                                 int64
-	NodeID, Owner, Name                string
-	Private, Fork, Archived, HasIssues bool
-	CreatedAt                          time.Time
-	PushedAt                           time.Time // zero for the time of the newest commit
-	Git                                *gitdata.Repo
+	ID                      int64
+	NodeID, Owner, Name     string
+	Private, Fork, Archived bool
+	CreatedAt               time.Time
+	PushedAt                time.Time // zero for the time of the newest commit
+	Git                     *gitdata.Repo
 	// ContentsHidden is set for a caller who may see the repository, but not its files.
 	ContentsHidden bool
 	// MergeMethods are those allowed: merge, squash, rebase. With none, all three

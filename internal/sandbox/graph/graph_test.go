@@ -111,14 +111,14 @@ func TestAnswers(t *testing.T) {
 		},
 		{
 			"compare is called on the base",
-			`defaultBranchRef{compare(headRef:"pre-Release/1"){aheadBy behindBy status}}`,
-			`"defaultBranchRef":{"compare":{"aheadBy":1,"behindBy":2,"status":"DIVERGED"}}`,
+			`defaultBranchRef{compare(headRef:"pre-Release/1"){aheadBy behindBy}}`,
+			`"defaultBranchRef":{"compare":{"aheadBy":1,"behindBy":2}}`,
 		},
 		{
 			"history has bounds",
 			`object(expression:"HEAD"){...on Commit{history(first:1,since:"2026-01-02T00:00:00Z")
-			{totalCount nodes{committedDate}}}}`,
-			`"object":{"history":{"totalCount":2,"nodes":[{"committedDate":"2026-01-02T00:02:00Z"}]}}`,
+			{pageInfo{hasNextPage} nodes{committedDate}}}}`,
+			`"object":{"history":{"pageInfo":{"hasNextPage":true},"nodes":[{"committedDate":"2026-01-02T00:02:00Z"}]}}`,
 		},
 		{
 			"files by path",
@@ -146,7 +146,7 @@ func TestRefusals(t *testing.T) {
 		`pullRequests(last:0){nodes{number}}`:    "EXCESSIVE_PAGINATION",
 		`pullRequests(first:1){nodes{method}}`:   "Cannot query field",
 
-		`defaultBranchRef{compare(headRef:"x"){status}}`: `"type":"NOT_FOUND",` +
+		`defaultBranchRef{compare(headRef:"x"){aheadBy}}`: `"type":"NOT_FOUND",` +
 			`"path":["repository","defaultBranchRef","compare"]`,
 		`issue(number:2){number}`: `{"data":{"repository":{"issue":null}},"errors":[{"type":"NOT_FOUND"`,
 		`pullRequests(first:100){nodes{commits(first:100){nodes{commit{

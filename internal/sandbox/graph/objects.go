@@ -114,7 +114,6 @@ func (e *treeEntry) Mode() int32   { return int32(e.of.Mode) }
 func (e *treeEntry) Oid() objectID { return objectID(e.of.ID) }
 func (e *treeEntry) Size() int32   { return int32(len(e.at.content())) }
 func (e *treeEntry) Name() string  { return e.of.Name }
-func (e *treeEntry) Type() string  { return e.of.Kind.String() }
 
 func (e *treeEntry) Object() *gitObject {
 	switch id := objectID(e.of.ID); e.of.Kind {

@@ -45,9 +45,6 @@ func (o *owner) Repositories(ctx context.Context, args struct {
 	names := slices.SortedFunc(slices.Values(o.names), func(a, b string) int {
 		return strings.Compare(strings.ToLower(a), strings.ToLower(b))
 	})
-	if args.OrderBy != nil && args.OrderBy.Direction == "DESC" {
-		slices.Reverse(names)
-	}
 	return paginate(args.Paging, len(names), func(i int) *repository {
 		found, _ := (&root{}).Repository(ctx, struct{ Owner, Name string }{o.login, names[i]})
 		return found

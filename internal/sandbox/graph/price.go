@@ -53,8 +53,6 @@ func (t *tally) add(selections ast.SelectionSet, parents int) error {
 		switch s := selection.(type) {
 		case *ast.InlineFragment:
 			err = t.add(s.SelectionSet, parents)
-		case *ast.FragmentSpread:
-			err = t.add(s.Definition.SelectionSet, parents)
 		case *ast.Field:
 			err = t.addField(s, parents)
 		}

@@ -10,6 +10,5 @@ const (
 	StaleHeads           Quirk = "StaleHeads"           // a pull request still shows the head before its last push
 	UnrelatedNotFound    Quirk = "UnrelatedNotFound"    // a comparison of unrelated histories fails
 	ComparisonsKeepOld   Quirk = "ComparisonsKeepOld"   // a comparison lists only its oldest 250 commits
-	NoOpenAssociations   Quirk = "NoOpenAssociations"   // a commit does not list its open pull requests
 	HistoryWithoutBodies Quirk = "HistoryWithoutBodies" // an issue's edit history has no texts
 )

@@ -84,7 +84,6 @@ type comparison struct {
 	base, head string
 
 	AheadBy, BehindBy int32
-	Status            string
 }
 
 // Compare takes r as the base.
@@ -97,9 +96,7 @@ func (r *ref) Compare(args struct{ HeadRef string }) (*comparison, error) {
 		return nil, refuse("NOT_FOUND", "No common ancestor.")
 	}
 	distance := r.in.Git.Distance(r.sha, head.ID)
-	statuses := [2][2]string{{"IDENTICAL", "BEHIND"}, {"AHEAD", "DIVERGED"}}
-	status := statuses[min(distance.Ahead, 1)][min(distance.Behind, 1)]
-	return &comparison{r.in.Git, r.sha, head.ID, int32(distance.Ahead), int32(distance.Behind), status}, nil
+	return &comparison{r.in.Git, r.sha, head.ID, int32(distance.Ahead), int32(distance.Behind)}, nil
 }
 
 func rootOf(git *gitdata.Repo, tip string) (id string) {

@@ -14,7 +14,6 @@ func (r *repository) DatabaseID() *int32       { return new(int32(r.of.ID)) }
 func (r *repository) Name() string             { return r.of.Name }
 func (r *repository) NameWithOwner() string    { return r.of.Owner + "/" + r.of.Name }
 func (r *repository) CreatedAt() dateTime      { return dateTime{r.of.CreatedAt} }
-func (r *repository) HasIssuesEnabled() bool   { return r.of.HasIssues }
 func (r *repository) IsArchived() bool         { return r.of.Archived }
 func (r *repository) IsEmpty() bool            { return r.of.Git.Empty() }
 func (r *repository) IsFork() bool             { return r.of.Fork }
@@ -51,18 +50,10 @@ type issue struct {
 	noBodies bool
 }
 
-func (i *issue) Body() string {
-	if len(i.edits) == 0 {
-		return ""
-	}
-	return i.edits[len(i.edits)-1].Body
-}
-
 type contentEdit struct {
-	DeletedAt *dateTime
-	Diff      *string
-	EditedAt  dateTime
-	Editor    *actor
+	Diff     *string
+	EditedAt dateTime
+	Editor   *actor
 }
 
 // UserContentEdits come newest first. GitHub keeps the original and the latest 99.

@@ -3,14 +3,17 @@ package configapi
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/branchwise/branchwise/internal/github/failure"
 	"github.com/branchwise/branchwise/internal/github/ghhost"
+	"github.com/branchwise/branchwise/internal/github/graphql"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
@@ -71,118 +74,100 @@ func (h handler) listConfigs(r *http.Request, cursor string, size int) (found pa
 	}
 	found.Configs = []listedConfig{}
 	for queries := 0; queries < queriesPerPage || found.NextCursor == ""; queries++ {
-		var readable []readableRepository
-		if readable, cursor, refused = h.github.readable(r, token, r.PathValue("owner"), cursor); refused != nil {
+		readable, refused := h.github.readable(r, token, r.PathValue("owner"), cursor)
+		if refused != nil {
 			return found, refused
 		}
-		for _, repository := range readable {
-			config, refused := h.config(r.Context(), repository.id)
+		for _, repository := range readable.Edges {
+			config, refused := h.config(r.Context(), repository.Node.DatabaseID)
 			switch {
 			case refused != nil:
 				return found, refused
 			case config != nil && len(found.Configs) == size:
 				return found, nil
 			case config != nil:
-				listed := listedConfig{repository.fullName, repository.id, config.Document()}
+				listed := listedConfig{repository.Node.NameWithOwner, repository.Node.DatabaseID, config.Document()}
 				found.Configs = append(found.Configs, listed)
 			}
-			found.NextCursor = repository.cursor
+			found.NextCursor = repository.Cursor
 		}
-		if cursor == "" {
+		if cursor = readable.PageInfo.EndCursor; !readable.PageInfo.HasNextPage {
 			return page{Configs: found.Configs}, nil
 		}
 	}
 	return found, nil
 }
 
-type readableRepository struct {
-	id       int64
-	fullName string
-	cursor   string // GitHub's, for what follows it
-}
-
 // Seeing a repository takes only Metadata. Its default branch takes Contents, as its files do.
-const readableQuery = `query($owner: String!, $after: String) {
-	repositoryOwner(login: $owner) {
-		repositories(first: 100, after: $after, ownerAffiliations: [OWNER], orderBy: {field: NAME, direction: ASC}) {
-			edges { cursor node { databaseId nameWithOwner isPrivate defaultBranchRef { target { oid } } } }
-			pageInfo { endCursor hasNextPage }
-		}
-	}
-}`
+const repositoriesField = `repositoryOwner(login:%s){repositories(first:100,after:%s,ownerAffiliations:[OWNER],` +
+	`orderBy:{field:NAME,direction:ASC}){pageInfo{endCursor hasNextPage} ` +
+	`edges{cursor node{databaseId nameWithOwner isPrivate defaultBranchRef{target{oid}}}}}}`
 
 type repositoryList struct {
-	Edges []struct {
-		Cursor string
-		Node   struct {
-			DatabaseID       int64
-			NameWithOwner    string
-			IsPrivate        *bool
-			DefaultBranchRef struct{ Target struct{ OID string } }
-		}
-	}
+	Edges    []listedRepository
 	PageInfo struct {
 		EndCursor   string
 		HasNextPage bool
 	}
 }
 
-// readable asks GitHub which of an account's next hundred repositories a token can read. next is empty at the end.
-func (g *gate) readable(
-	r *http.Request, token, owner, after string,
-) (readable []readableRepository, next string, refused *refusal) {
-	if !ghhost.IsName(owner) {
-		return nil, "", noAccount
+type listedRepository struct {
+	Cursor string // GitHub's, for what follows it
+	Node   struct {
+		DatabaseID       int64
+		NameWithOwner    string
+		IsPrivate        *bool
+		DefaultBranchRef struct{ Target struct{ OID string } }
 	}
-	var list *repositoryList
+}
+
+func (r listedRepository) isPrivate() bool { return r.Node.IsPrivate == nil || *r.Node.IsPrivate }
+
+// readable asks GitHub which of an account's next hundred repositories a token can read.
+func (g *gate) readable(r *http.Request, token, owner, after string) (list repositoryList, refused *refusal) {
+	if !ghhost.IsName(owner) {
+		return list, noAccount
+	}
 	refused = g.tokens.try(r.Context(), callerOf(r), token, func() (refused *refusal) {
 		list, refused = g.queryRepositories(r.Context(), token, owner, after)
 		return refused
 	})
-	if refused != nil {
-		return nil, "", refused
-	}
-	for _, edge := range list.Edges {
-		node := edge.Node
-		if public := node.IsPrivate != nil && !*node.IsPrivate; public || node.DefaultBranchRef.Target.OID != "" {
-			readable = append(readable, readableRepository{node.DatabaseID, node.NameWithOwner, edge.Cursor})
+	list.Edges = slices.DeleteFunc(list.Edges, func(listed listedRepository) bool {
+		return listed.isPrivate() && listed.Node.DefaultBranchRef.Target.OID == ""
+	})
+	// GitHub documents that permission only for REST. A token has the same ones in all its repositories.
+	if i := slices.IndexFunc(list.Edges, listedRepository.isPrivate); i >= 0 {
+		if refused = g.readCommits(r.Context(), list.Edges[i].Node.NameWithOwner, token); refused == notFound {
+			list.Edges, refused = slices.DeleteFunc(list.Edges, listedRepository.isPrivate), nil
 		}
 	}
-	if list.PageInfo.HasNextPage {
-		next = list.PageInfo.EndCursor
-	}
-	return readable, next, nil
+	return list, refused
 }
 
-func (g *gate) queryRepositories(ctx context.Context, token, owner, after string) (*repositoryList, *refusal) {
-	variables := map[string]string{"owner": owner}
+func (g *gate) queryRepositories(ctx context.Context, token, owner, after string) (none repositoryList, _ *refusal) {
+	q := &graphql.Query{}
+	var cursor *string
 	if after != "" {
-		variables["after"] = after
+		cursor = &after
 	}
-	request, _ := json.Marshal(map[string]any{"query": readableQuery, "variables": variables})
-	response, body, err := g.client.Post(ctx, g.host.GraphQL, token, request)
-	if err != nil {
-		return nil, githubFailed
+	field := fmt.Sprintf(repositoriesField, q.Text(owner), q.Cursor(cursor))
+	found := graphql.Select[*struct{ Repositories repositoryList }](q, field)
+	if err := (graphql.Client{HTTP: g.client.As(token), URL: g.host.GraphQL}).Run(ctx, q); err != nil {
+		if failed, announced := errors.AsType[*failure.Error](err); announced {
+			return none, refusalFor(failed, noAccount)
+		}
+		return none, githubFailed
 	}
-	answer, failed := failure.OfGraphQL(&response, body)
-	if failed != nil {
-		return nil, refusalFor(failed, noAccount)
-	}
-	for _, field := range answer.Failed {
+	for _, field := range q.Failed {
 		switch {
 		case strings.HasPrefix(field.Type, "INVALID_CURSOR"):
-			return nil, badCursor
+			return none, badCursor
 		case field.Kind() != failure.Refusal && field.Kind() != failure.Gone:
-			return nil, githubFailed // A page that silently lacks a repository would pass for the whole truth.
+			return none, githubFailed // A page that silently lacks a repository would pass for the whole truth.
 		}
 	}
-	var data struct {
-		RepositoryOwner *struct{ Repositories repositoryList }
+	if *found == nil {
+		return none, noAccount
 	}
-	if err := json.Unmarshal(answer.Data, &data); err != nil {
-		return nil, githubFailed
-	} else if data.RepositoryOwner == nil {
-		return nil, noAccount
-	}
-	return &data.RepositoryOwner.Repositories, nil
+	return (*found).Repositories, nil
 }

@@ -92,6 +92,10 @@ func TestTheListingHoldsJustWhatOneConfigWouldServe(t *testing.T) {
 		assert.Equal(t, want, served)
 	}
 
+	gh.SetQuirk(sandbox.BranchesNeedNoContents, true)
+	pages, _ := walk(t, h, listing, repos[1].TokenWith(sandbox.Permissions{"metadata": "read"}))
+	assert.Equal(t, [][]string{{"acme/a"}}, pages)
+
 	token := gh.UserToken("reader")
 	tag := get(t, h, listing, token).Header().Get("ETag")
 	assert.Equal(t, http.StatusNotModified, get(t, h, listing, token, "If-None-Match", tag).Code)

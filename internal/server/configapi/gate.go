@@ -50,10 +50,15 @@ func (g *gate) repositoryID(r *http.Request, token, owner, name string) (int64, 
 	case json.Unmarshal(body, &repository) != nil || repository.ID <= 0:
 		return 0, githubFailed
 	case repository.Private:
-		// Seeing a repository takes only Metadata. Its commits take Contents, as its files do.
-		_, refused = g.get(ctx, path+"/commits?per_page=1", token)
+		refused = g.readCommits(ctx, owner+"/"+name, token)
 	}
 	return repository.ID, refused
+}
+
+// readCommits proves access to a repository's files. Seeing the repository takes only Metadata.
+func (g *gate) readCommits(ctx context.Context, fullName, token string) *refusal {
+	_, refused := g.get(ctx, "/repos/"+fullName+"/commits?per_page=1", token)
+	return refused
 }
 
 func (g *gate) get(ctx context.Context, path, token string) ([]byte, *refusal) {

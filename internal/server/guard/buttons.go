@@ -28,7 +28,7 @@ func (g *Guard) WorkButton(ctx context.Context, j *river.Job[job.Button]) error 
 		return err
 	}
 	row, err := db.Optional(g.Store.PullRequest(ctx, press.RepositoryID, press.Number))
-	if err != nil || row.HeadSha == "" {
+	if err != nil || row.Verdict == "" {
 		return err
 	}
 	last, err := verdictOf(row)
@@ -50,7 +50,9 @@ func (g *Guard) WorkButton(ctx context.Context, j *river.Job[job.Button]) error 
 	if err != nil {
 		return err
 	}
-	if err := g.request(ctx, row.RepositoryID, row.Number, row.Outsider); err != nil {
+	if err := g.Store.RequestCheck(ctx, db.RequestCheckParams{
+		RepositoryID: row.RepositoryID, Number: row.Number, DueAt: db.Now(), Outsider: row.Outsider,
+	}); err != nil {
 		return err
 	}
 	return g.Queue.Add(ctx, job.Checks{InstallationID: c.installation.ID})

@@ -53,7 +53,7 @@ func (c *repoClient) report(ctx context.Context, row db.PullRequest, f *facts) (
 		return 0, c.close(ctx, row, before, f.pull)
 	}
 	var others int64
-	if row.HeadSha != f.pull.HeadRefOid { // Others that are stored with this head may have closed unannounced.
+	if row.HeadSha != f.pull.HeadRefOid { // Others with this head may have no verdict yet, or have closed unannounced.
 		if others, err = c.Store.RecheckCommit(ctx, db.Now(), row.RepositoryID, f.pull.HeadRefOid); err != nil {
 			return 0, err
 		}
@@ -64,7 +64,7 @@ func (c *repoClient) report(ctx context.Context, row db.PullRequest, f *facts) (
 			return 0, err
 		}
 	}
-	if err := cmp.Or(c.save(ctx, &row, f.pull.HeadRefOid, now), c.requestSiblings(ctx, row, f)); err != nil {
+	if err := c.save(ctx, &row, f.pull.HeadRefOid, now); err != nil {
 		return 0, err
 	}
 	if others > 0 { // The run that they share is written once those have been checked.
@@ -156,18 +156,4 @@ func (c *repoClient) close(ctx context.Context, row db.PullRequest, last verdict
 		}
 	}
 	return c.save(ctx, &row, "", verdict{})
-}
-
-// requestSiblings makes sure that a pull request from before the answer does not just inherit another's success.
-func (c *repoClient) requestSiblings(ctx context.Context, row db.PullRequest, f *facts) error {
-	for _, number := range f.siblings(row.RepositoryID) {
-		known, err := db.Optional(c.Store.PullRequest(ctx, row.RepositoryID, number))
-		if err == nil && known.Number == 0 {
-			err = c.request(ctx, row.RepositoryID, number, row.Outsider)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

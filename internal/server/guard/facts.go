@@ -159,17 +159,3 @@ func (f *facts) startsOnEditedMerge(base string) bool {
 		return lacks(id) && basecheck.IsMerge(f.commits[id])
 	})
 }
-
-// siblings are the repository's other open pull requests from the same commit, as far as GitHub says.
-func (f *facts) siblings(repositoryID int64) (numbers []int64) {
-	if f.pull.BaseRef == nil || f.pull.BaseRef.Compare == nil {
-		return nil
-	}
-	for _, other := range f.pull.BaseRef.Compare.HeadTarget.AssociatedPullRequests.Nodes {
-		if other.Number != f.number && other.State == "OPEN" && other.HeadRefOid == f.pull.HeadRefOid &&
-			other.BaseRepository.DatabaseID == repositoryID {
-			numbers = append(numbers, other.Number)
-		}
-	}
-	return numbers
-}

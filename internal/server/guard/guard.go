@@ -87,12 +87,6 @@ func (g *Guard) Resume(ctx context.Context, installationID int64) error {
 	return g.Queue.Add(ctx, job.Checks{InstallationID: installationID})
 }
 
-func (g *Guard) request(ctx context.Context, repositoryID, number int64, outsider string) error {
-	return g.Store.RequestCheck(ctx, db.RequestCheckParams{
-		RepositoryID: repositoryID, Number: number, DueAt: db.Now(), Outsider: outsider,
-	})
-}
-
 // WorkChecks checks an installation's due pull requests. GitHub takes one write a second, so
 // working on several at once would gain nothing.
 func (g *Guard) WorkChecks(ctx context.Context, j *river.Job[job.Checks]) error {

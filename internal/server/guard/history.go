@@ -63,7 +63,7 @@ func (h *history) Lacking(branch string) ([]snapshot.Commit, bool) {
 		return h.commits[id].ID == ""
 	}) {
 		q := &graphql.Query{}
-		h.ask(q, []branchField{{branch, h.comparison(q, wholeCommit, "")}})
+		h.ask(q, []branchField{{branch, h.comparison(q, wholeCommit)}})
 	}
 	lacking := map[string]snapshot.Commit{}
 	for id := range h.lines[branch].lacks {
@@ -98,7 +98,8 @@ func (h *history) NewestTip(branch string, among []snapshot.Commit) (string, boo
 	}); known {
 		return tip, true
 	}
-	// The branch was cut before the history that was read. Someone else's commit still shows that it came with the line.
+	// The branch was cut before the history that was read.
+	// Someone else's commit still shows that it came with the line.
 	return held[0].ID, slices.ContainsFunc(held, func(c snapshot.Commit) bool {
 		return !slices.ContainsFunc(others, func(own snapshot.Commit) bool { return sameAuthor(c, own) })
 	})

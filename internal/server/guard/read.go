@@ -47,18 +47,9 @@ type branch struct {
 	}
 	Compare *struct {
 		AheadBy    int
-		HeadTarget struct {
-			Oid                    string
-			AssociatedPullRequests struct{ Nodes []otherPullRequest }
-		}
-		Commits struct{ Nodes []commit }
+		HeadTarget struct{ Oid string }
+		Commits    struct{ Nodes []commit }
 	}
-}
-
-type otherPullRequest struct {
-	Number            int64
-	State, HeadRefOid string
-	BaseRepository    struct{ DatabaseID int64 }
 }
 
 type commit struct {
@@ -75,8 +66,6 @@ const (
 	pastCommit  = briefCommit + ` authoredDate message author{name email} parents(first:8){nodes{oid}}`
 	wholeCommit = briefCommit + ` authoredDate message author{name email} tree{oid} ` +
 		`parents(first:8){nodes{oid tree{oid}}}`
-	sameHead = `...on Commit{associatedPullRequests(first:10){` +
-		`nodes{number state headRefOid baseRepository{databaseId}}}}`
 	pullFields = `title state baseRefName headRefName headRefOid isCrossRepository author{__typename login} ` +
 		`baseChanges:timelineItems(itemTypes:[BASE_REF_CHANGED_EVENT],last:100){nodes{__typename}}`
 	fileFields = ` files(first:100){totalCount nodes{path}}`
@@ -91,9 +80,9 @@ type reader struct {
 }
 
 // comparison selects a branch's tip, and the newest commits of the head that the branch lacks.
-func (r reader) comparison(q *graphql.Query, ofCommits, ofHead string) string {
-	return fmt.Sprintf(`{target{...on Commit{%s}} compare(headRef:%s){aheadBy headTarget{oid %s} `+
-		`commits(last:%d){nodes{%s}}}}`, briefCommit, q.Text(r.head), ofHead, listed, ofCommits)
+func (r reader) comparison(q *graphql.Query, ofCommits string) string {
+	return fmt.Sprintf(`{target{...on Commit{%s}} compare(headRef:%s){aheadBy headTarget{oid} `+
+		`commits(last:%d){nodes{%s}}}}`, briefCommit, q.Text(r.head), listed, ofCommits)
 }
 
 // readPullRequest is the only call that an everyday pull request needs. With no lines, it reads no commits.
@@ -102,7 +91,7 @@ func (r reader) comparison(q *graphql.Query, ofCommits, ofHead string) string {
 func (r reader) readPullRequest(ctx context.Context, lines []string) (*facts, error) {
 	q, fields := &graphql.Query{}, pullFields
 	if len(lines) > 0 {
-		fields += " baseRef" + r.comparison(q, wholeCommit, sameHead) + fileFields
+		fields += " baseRef" + r.comparison(q, wholeCommit) + fileFields
 	}
 	field := fmt.Sprintf("pullRequest(number:%d)", r.number)
 	pull := graphql.Select[*pullRequest](q, field+"{"+fields+"}")
@@ -116,7 +105,7 @@ func (r reader) readPullRequest(ctx context.Context, lines []string) (*facts, er
 		if i == 0 {
 			ofCommits = wholeCommit
 		}
-		asked = append(asked, branchField{line, r.comparison(q, ofCommits, "")})
+		asked = append(asked, branchField{line, r.comparison(q, ofCommits)})
 	}
 	branches, err := r.run(ctx, q, asked)
 	if err != nil {

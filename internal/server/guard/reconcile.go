@@ -75,16 +75,19 @@ func (g *Guard) reconcile(ctx context.Context, installationID int64, first db.Pu
 		if err != nil {
 			return err
 		}
-		if c.canCheck() {
+		if c.canCheck() && row.Failures > 0 { // The stored name may be why it failed.
+			err = c.findName(ctx)
+		}
+		if c.canCheck() && err == nil {
 			listings = append(listings, &listing{repoClient: c, row: row})
-		} else if err := g.schedule(ctx, row, 0, nil); err != nil {
+		} else if err := g.schedule(ctx, row, 0, err); err != nil {
 			return err
 		}
 	}
 	readListings(ctx, slices.Clone(listings))
 	for _, l := range listings {
 		if l.err == nil && !l.last.IsArchived {
-			l.err = l.requestOutdated(ctx)
+			l.err = g.Store.Transact(ctx, func(q *db.Queries) error { return l.requestOutdated(ctx, q) })
 		}
 		if err := g.schedule(ctx, l.row, 0, l.err); err != nil {
 			return err
@@ -115,52 +118,49 @@ func readListings(ctx context.Context, unfinished []*listing) {
 	}
 }
 
-func (l *listing) requestOutdated(ctx context.Context) error {
-	return l.Store.Transact(ctx, func(q *db.Queries) error {
-		firstGuarded, err := l.firstGuardedNumber(ctx, q)
+func (l *listing) requestOutdated(ctx context.Context, q *db.Queries) error {
+	if err := l.noteEarlyPulls(ctx, q); err != nil {
+		return err
+	}
+	for _, pull := range l.open {
+		row, err := db.Optional(q.PullRequest(ctx, l.repository.ID, pull.Number))
+		if err == nil && row.DueAt == 0 && l.wantsRun(row) && !l.isCurrent(row, pull) {
+			err = q.RequestCheck(ctx, l.requestFor(pull))
+		}
 		if err != nil {
 			return err
 		}
-		var open []int64
-		for _, pull := range l.open {
-			open = append(open, pull.Number)
-			row, err := db.Optional(q.PullRequest(ctx, l.repository.ID, pull.Number))
-			if err == nil && (row.RepositoryID != 0 || pull.Number >= firstGuarded) && l.isOutdated(row, pull) {
-				err = q.RequestCheck(ctx, l.requestFor(pull))
-			}
-			if err != nil {
-				return err
-			}
+	}
+	believedOpen, err := q.OpenPullNumbers(ctx, l.repository.ID)
+	for _, number := range believedOpen {
+		if !slices.ContainsFunc(l.open, func(pull openPull) bool { return pull.Number == number }) {
+			err = cmp.Or(err, q.RequestCheck(ctx, l.requestFor(openPull{Number: number})))
 		}
-		believedOpen, err := q.OpenPullNumbers(ctx, l.repository.ID)
-		for _, number := range believedOpen {
-			if !slices.Contains(open, number) {
-				err = cmp.Or(err, q.RequestCheck(ctx, l.requestFor(openPull{Number: number})))
-			}
-		}
-		return err
-	})
+	}
+	return err
 }
 
-// firstGuardedNumber is fixed at the first listing. GitHub's times have whole seconds, so later listings could not
-// tell by those whether a pull request came just before the first answer or just after it.
-func (l *listing) firstGuardedNumber(ctx context.Context, q *db.Queries) (int64, error) {
-	if known := l.repository.FirstGuardedNumber; known != 0 {
-		return known, nil
+// noteEarlyPulls stores the heads of the pull requests that were open before the first answer. They are left alone
+// until they change, or until another comes from the same head and would lend them its run. Only the first listing
+// does this: GitHub's times have whole seconds, so a later one could mistake a pull request for an early one.
+func (l *listing) noteEarlyPulls(ctx context.Context, q *db.Queries) (err error) {
+	if l.repository.EarlyPullsKnown {
+		return nil
 	}
-	first := int64(1)
 	for _, pull := range l.open {
 		if db.At(pull.CreatedAt) <= l.repository.FirstAnswerAt {
-			first = max(first, pull.Number+1)
+			err = cmp.Or(err, q.AddEarlyPull(ctx, l.repository.ID, pull.Number, pull.HeadRefOid))
 		}
 	}
-	return first, q.SetFirstGuardedNumber(ctx, first, l.repository.ID)
+	return cmp.Or(err, q.SetEarlyPullsKnown(ctx, l.repository.ID))
 }
 
-func (l *listing) isOutdated(row db.PullRequest, pull openPull) bool {
+func (l *listing) isCurrent(row db.PullRequest, pull openPull) bool {
+	if row.Verdict == "" {
+		return row.HeadSha == pull.HeadRefOid
+	}
 	last, _ := verdictOf(row) // A verdict that cannot be read matches nothing.
-	isCurrent := last.Basis == l.basis(pull.HeadRefOid, pull.BaseRefName, pull.Title) && row.Shown != ""
-	return !isCurrent && row.DueAt == 0 && l.wantsRun(row)
+	return last.Basis == l.basis(pull.HeadRefOid, pull.BaseRefName, pull.Title) && row.Shown != ""
 }
 
 func (l *listing) requestFor(pull openPull) db.RequestCheckParams {

@@ -44,7 +44,7 @@ func (s repoState) expectsRuns() bool { return IsOn(s.config) || s.repository.Gu
 
 // wantsRun includes, with the guard off, a pull request that has had a run, as that run would be out of date.
 func (s repoState) wantsRun(row db.PullRequest) bool {
-	return s.canCheck() && (s.expectsRuns() || row.Checked || row.HeadSha != "")
+	return s.canCheck() && (s.expectsRuns() || row.Checked || row.Verdict != "")
 }
 
 // basis is a digest of all that a verdict depends on, and that a listing shows.

@@ -2,6 +2,8 @@
 package job
 
 import (
+	"encoding/json"
+
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
@@ -133,13 +135,16 @@ func oncePerDelivery() river.InsertOpts {
 	return river.InsertOpts{Queue: queue.Checks, UniqueOpts: river.UniqueOpts{ByArgs: true}}
 }
 
-// Reconcile lists every installation, for changes whose deliveries never came.
+// Reconcile erases what is past keeping, and lists every installation for changes whose deliveries never came.
 type Reconcile struct {
 	AfterStart bool `json:"after_start,omitempty"`
 }
 
 // Kind names the job.
 func (Reconcile) Kind() string { return "reconcile" }
+
+// KindAliases names a job that earlier versions queued.
+func (Reconcile) KindAliases() []string { return []string{"prune"} }
 
 // InsertOpts picks the lane.
 func (Reconcile) InsertOpts() river.InsertOpts { return housekeeping() }
@@ -155,36 +160,14 @@ func (Redeliver) Kind() string { return "redeliver" }
 // InsertOpts picks the lane.
 func (Redeliver) InsertOpts() river.InsertOpts { return housekeeping() }
 
-// Prune erases what is past keeping.
-type Prune struct{}
-
-// Kind names the job.
-func (Prune) Kind() string { return "prune" }
-
-// InsertOpts picks the lane.
-func (Prune) InsertOpts() river.InsertOpts { return housekeeping() }
-
 func housekeeping() river.InsertOpts {
 	return river.InsertOpts{Queue: queue.Background, UniqueOpts: oneAtATime}
 }
 
 // Subject is the ids that a job's log lines carry, as slog's key and value pairs.
 func Subject(args river.JobArgs) []any {
-	switch a := args.(type) {
-	case Visit:
-		return []any{"delivery", a.Delivery, "installation", a.InstallationID, "repository", a.RepositoryID}
-	case Write:
-		return []any{"installation", a.InstallationID, "repository", a.RepositoryID}
-	case Listing:
-		return []any{"delivery", a.Delivery, "installation", a.InstallationID}
-	case Button:
-		return []any{"delivery", a.Delivery, "repository", a.RepositoryID}
-	case MergeGroup:
-		return []any{"delivery", a.Delivery, "repository", a.RepositoryID}
-	case Checks:
-		return []any{"installation", a.InstallationID}
-	case VisitDue:
-		return []any{"installation", a.InstallationID}
-	}
-	return nil
+	var ids webhook.RepositoryEvent // Every job has these under the same names, if at all.
+	encoded, _ := json.Marshal(args)
+	_ = json.Unmarshal(encoded, &ids)
+	return []any{"delivery", ids.Delivery, "installation", ids.InstallationID, "repository", ids.RepositoryID}
 }

@@ -144,21 +144,18 @@ func (p *Publisher) commit(ctx context.Context, t *target, parent *commit, holds
 	if err != nil {
 		return "", err
 	}
-	key := t.Name + " " + parent.Oid
-	tree, err := p.once("tree "+key, func() (string, error) { return p.tree(ctx, parent, files) })
+	tree, err := p.tree(ctx, parent, files)
 	if err != nil {
 		return "", err
 	}
 	create := func(message string) (string, error) {
-		return p.once(message+key, func() (string, error) {
-			made, _, err := p.in.REST.Git.CreateCommit(ctx, p.in.Owner, p.in.Name, github.Commit{
-				Message: &message, Tree: &github.Tree{SHA: &tree}, Parents: []*github.Commit{{SHA: &parent.Oid}},
-			}, nil)
-			if err == nil {
-				p.author = person{made.GetAuthor().GetName(), made.GetAuthor().GetEmail()}
-			}
-			return made.GetSHA(), err
-		})
+		made, _, err := p.in.REST.Git.CreateCommit(ctx, p.in.Owner, p.in.Name, github.Commit{
+			Message: &message, Tree: &github.Tree{SHA: &tree}, Parents: []*github.Commit{{SHA: &parent.Oid}},
+		}, nil)
+		if err == nil {
+			p.author = person{made.GetAuthor().GetName(), made.GetAuthor().GetEmail()}
+		}
+		return made.GetSHA(), err
 	}
 	message := p.subject() + "\n\nA maintainer confirmed this workflow. Tools and coding agents read it\n" +
 		"from these files.\n\n" + trailer
@@ -174,14 +171,6 @@ func (p *Publisher) commit(ctx context.Context, t *target, parent *commit, holds
 	return create(fmt.Sprintf("%s%s%s <%s>", message, signOff, p.author.Name, p.author.Email))
 }
 
-// once creates a Git object, unless an earlier call of Propose has.
-func (p *Publisher) once(key string, create func() (id string, err error)) (_ string, err error) {
-	if p.made[key] == "" {
-		p.made[key], err = create()
-	}
-	return p.made[key], err
-}
-
 func (p *Publisher) tree(ctx context.Context, parent *commit, files map[string][]byte) (string, error) {
 	var entries []*github.TreeEntry
 	for _, path := range slices.Sorted(maps.Keys(files)) {
@@ -189,15 +178,12 @@ func (p *Publisher) tree(ctx context.Context, parent *commit, files map[string][
 		if utf8.Valid(files[path]) {
 			entry.Content = new(string(files[path]))
 		} else { // JSON would replace the bytes of another encoding.
-			id, err := p.once(blobID(files[path]), func() (string, error) {
-				encoded := github.Blob{Content: base64.StdEncoding.EncodeToString(files[path]), Encoding: new("base64")}
-				blob, _, err := p.in.REST.Git.CreateBlob(ctx, p.in.Owner, p.in.Name, encoded)
-				return blob.GetSHA(), err
-			})
+			encoded := github.Blob{Content: base64.StdEncoding.EncodeToString(files[path]), Encoding: new("base64")}
+			blob, _, err := p.in.REST.Git.CreateBlob(ctx, p.in.Owner, p.in.Name, encoded)
 			if err != nil {
 				return "", err
 			}
-			entry.SHA = &id
+			entry.SHA = blob.SHA
 		}
 		entries = append(entries, entry)
 	}

@@ -49,18 +49,15 @@ type Publisher struct {
 	fileConfig       vcsconfig.Config
 	fileConfigIsHeld bool
 
-	author person            // our name on commits, once one has shown it
-	made   map[string]string // the ids of Git objects that we created, so that none is created twice
+	author person // our name on commits, once one has shown it
 }
 
 // target is a long-lived branch.
 type target struct {
 	handover.Branch
-	tip   *commit
-	holds holding
-	// head is the branch that awaits a new pull request, and replacing says that we closed the last one for it.
-	head      string
-	replacing bool
+	tip       *commit
+	holds     holding
+	replacing bool // We have closed its last pull request, for a new one to take its place.
 }
 
 // Problem is an error that retrying will not cure. Its text tells a maintainer what will.
@@ -73,7 +70,7 @@ func Read(ctx context.Context, in Input) (*Publisher, error) {
 	in.Config = in.Config.Normal()
 	p := &Publisher{
 		in: in, answer: handover.Fingerprint(in.Config), proposed: in.Known.Proposed, fileConfig: in.Config,
-		blobs: map[string][]byte{}, made: map[string]string{},
+		blobs: map[string][]byte{},
 	}
 	if err := p.findPulls(ctx); err != nil {
 		return nil, fmt.Errorf("list the pull requests: %w", err)
@@ -173,7 +170,7 @@ func (p *Publisher) Facts() handover.Facts {
 }
 
 // Propose makes the pull requests follow the answer. ticked says that a maintainer has just asked for
-// them. After a write that had to wait, call it again and it resumes. After another error, Read again.
+// them. After an error, Read again.
 func (p *Publisher) Propose(ctx context.Context, ticked bool) error {
 	due := ticked || p.proposed != p.answer
 	if p.target(p.workBranch()) == nil {

@@ -1,10 +1,8 @@
 package publish_test
 
 import (
-	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net/http"
 	"strings"
 	"testing"
 
@@ -200,33 +198,16 @@ func TestPullRequestsAreFoundBehindManyNewerOnes(t *testing.T) {
 	w.requireProposed(withDetails(), "develop")
 }
 
-func TestAWriteThatMustWaitResumesWithNoCallRepeated(t *testing.T) {
+func TestOpeningAndUpdatingTakeFewCalls(t *testing.T) {
 	t.Parallel()
-	w, wait := newWorld(t, nil), errors.New("not yet")
-	for _, test := range []struct {
-		config vcsconfig.Config
-		calls  int
-	}{
-		{gitFlow, 2 + 4 + 4 + 1}, // two reads, two new pull requests, and a commit to learn who signs off
-		{withDetails(), 2 + 3 + 3},
-	} {
-		w.ClearLog()
-		p, waits := w.read(test.config), false
-		w.refuse = func(*http.Request) error {
-			if waits = !waits; waits {
-				return wait
-			}
-			return nil
-		}
-		err := wait
-		for errors.Is(err, wait) {
-			err = p.Propose(t.Context(), true)
-		}
-		require.NoError(t, err)
-		w.refuse = func(*http.Request) error { return nil }
-		w.requireProposed(test.config, "develop", "main")
-		assert.Len(t, w.Requests(), test.calls)
-	}
+	w := newWorld(t, nil)
+	w.tick(gitFlow)
+	assert.Len(t, w.Requests(), 2+4+4+1, "two reads, two new pull requests, and a commit to learn who signs off")
+	w.requireProposed(gitFlow, "develop", "main")
+	w.ClearLog()
+	w.tick(withDetails())
+	assert.Len(t, w.Requests(), 2+3+3)
+	w.requireProposed(withDetails(), "develop", "main")
 }
 
 func TestRecoversFromAFailureAtEveryWrite(t *testing.T) {

@@ -134,17 +134,16 @@ func (p *Publisher) currentPull(t *target) *pull {
 	return nil
 }
 
-func (p *Publisher) open(ctx context.Context, t *target) (err error) {
-	if t.head == "" {
-		if t.head, err = p.claimBranch(ctx, t); err != nil {
-			return err
-		}
+func (p *Publisher) open(ctx context.Context, t *target) error {
+	head, err := p.claimBranch(ctx, t)
+	if err != nil {
+		return err
 	}
 	opened, _, err := p.in.REST.PullRequests.Create(ctx, p.in.Owner, p.in.Name, github.CreatePullRequest{
-		Title: new(p.subject()), Body: new(p.body(t)), Head: t.head, Base: t.Name,
+		Title: new(p.subject()), Body: new(p.body(t)), Head: head, Base: t.Name,
 	})
 	if failure.Status(err) == http.StatusUnprocessableEntity { // The list may not have shown it.
-		same := github.PullRequestListOptions{State: "open", Head: p.in.Owner + ":" + t.head, Base: t.Name}
+		same := github.PullRequestListOptions{State: "open", Head: p.in.Owner + ":" + head, Base: t.Name}
 		if before := len(p.pulls); p.listPulls(ctx, same) == nil && len(p.pulls) > before {
 			err = nil
 		}

@@ -37,54 +37,48 @@ type entry struct {
 	Mode      filemode.FileMode
 }
 
-// node is the answer to any field of a query.
-type node struct {
-	object
-	Name   string
-	Target *commit
-}
-
 const (
 	entryFields = `entries{name oid mode}`
-	tipField    = `ref(qualifiedName:%s){target{...on Commit{oid message author{name email} committer{name} ` +
-		`tree{oid ` + entryFields + `}}}}`
-	existsField = `ref(qualifiedName:%s){name}`
-	pathField   = `object(expression:%s){oid ...on Blob{text} ...on Tree{` + entryFields + `}}`
+	tipFields   = `{target{...on Commit{oid message author{name email} committer{name} tree{oid ` + entryFields + `}}}}`
 )
 
-// A field is one thing to ask of the repository. Its argument travels as a variable, so it stays text.
-type field struct{ shape, argument string }
+func selectPath(q *graphql.Query, revision, path string) *object {
+	const field = `object(expression:%s){oid ...on Blob{text} ...on Tree{` + entryFields + `}}`
+	return graphql.Select[object](q, fmt.Sprintf(field, q.Text(revision+":"+path)))
+}
 
 // readTips reads each branch that exists with the files that concern us, all in one call.
 // It takes a second one only if any of the unlikely branches exists.
 func (p *Publisher) readTips(ctx context.Context, likely, unlikely []string) (map[string]*commit, error) {
-	likely = slices.Compact(slices.Sorted(slices.Values(likely)))
-	var fields []field
-	for _, name := range likely {
-		fields = append(fields, field{tipField, "refs/heads/" + name})
+	type branch struct {
+		tip   *struct{ Target *commit }
+		paths map[string]*object
+	}
+	q, branches, names := &graphql.Query{}, map[string]branch{}, map[string]*struct{ Name string }{}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(likely))) {
+		tip := graphql.Select[struct{ Target *commit }](q, q.Branch(name)+tipFields)
+		branches[name] = branch{tip, map[string]*object{}}
 		for _, path := range usualPaths {
-			fields = append(fields, field{pathField, "refs/heads/" + name + ":" + path})
+			branches[name].paths[path] = selectPath(q, "refs/heads/"+name, path)
 		}
 	}
 	for _, name := range unlikely {
-		fields = append(fields, field{existsField, "refs/heads/" + name})
+		names[name] = graphql.Select[struct{ Name string }](q, q.Branch(name)+"{name}")
 	}
-	answers, err := p.query(ctx, fields)
-	if err != nil {
+	if err := p.in.GraphQL.RunWhole(ctx, q); err != nil {
 		return nil, err
 	}
 	tips := map[string]*commit{}
-	for _, name := range likely {
-		if ref := answers[field{tipField, "refs/heads/" + name}]; ref.Target != nil {
-			tips[name] = ref.Target
-			tips[name].folders = map[string][]entry{"": ref.Target.Tree.Entries}
-			for _, path := range usualPaths {
-				p.keep(tips[name], path, answers[field{pathField, "refs/heads/" + name + ":" + path}])
+	for name, found := range branches {
+		if tip := found.tip.Target; tip != nil {
+			tips[name], tip.folders = tip, map[string][]entry{"": tip.Tree.Entries}
+			for path, object := range found.paths {
+				p.keep(tip, path, object)
 			}
 		}
 	}
 	unread := slices.DeleteFunc(slices.Clone(unlikely), func(name string) bool {
-		return tips[name] != nil || answers[field{existsField, "refs/heads/" + name}].Name == ""
+		return tips[name] != nil || names[name].Name == ""
 	})
 	if len(unread) == 0 {
 		return tips, nil
@@ -103,15 +97,16 @@ var usualPaths = []string{
 
 // readPath reads one more file or folder of a commit.
 func (p *Publisher) readPath(ctx context.Context, c *commit, path string) error {
-	asked := field{pathField, c.Oid + ":" + path}
-	answers, err := p.query(ctx, []field{asked})
-	p.keep(c, path, answers[asked])
+	q := &graphql.Query{}
+	found := selectPath(q, c.Oid, path)
+	err := p.in.GraphQL.RunWhole(ctx, q)
+	p.keep(c, path, found)
 	return err
 }
 
 // keep files a text under its own hash. One that was cut short, re-encoded or read from a
 // newer commit then matches no entry, and is fetched again as bytes.
-func (p *Publisher) keep(c *commit, path string, found *node) {
+func (p *Publisher) keep(c *commit, path string, found *object) {
 	switch {
 	case found.Text != nil:
 		p.blobs[blobID([]byte(*found.Text))] = []byte(*found.Text)
@@ -122,13 +117,4 @@ func (p *Publisher) keep(c *commit, path string, found *node) {
 
 func blobID(content []byte) string {
 	return plumbing.ComputeHash(plumbing.BlobObject, content).String()
-}
-
-func (p *Publisher) query(ctx context.Context, fields []field) (map[field]*node, error) {
-	q := &graphql.Query{}
-	answers := map[field]*node{}
-	for _, f := range fields {
-		answers[f] = graphql.Select[node](q, fmt.Sprintf(f.shape, q.Text(f.argument)))
-	}
-	return answers, p.in.GraphQL.RunWhole(ctx, q)
 }

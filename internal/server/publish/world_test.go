@@ -50,8 +50,6 @@ type world struct {
 	t     *testing.T
 	repo  *sandbox.Repo
 	input publish.Input
-	// refuse may stop a request before it is sent.
-	refuse func(*http.Request) error
 }
 
 func newWorld(t *testing.T, files map[string]string) *world {
@@ -71,11 +69,12 @@ func newWorldWithLinks(t *testing.T, files, links map[string]string) *world {
 	history.Branch("develop", "main")
 	history.Commit("develop", "dev-1", "Unreleased")
 
-	w := &world{t: t, refuse: func(*http.Request) error { return nil }}
+	w := &world{t: t}
 	w.GitHub = sandbox.Start(sandbox.Options{Permissions: sandbox.PublishPermissions, Limits: sandbox.NoLimits})
 	t.Cleanup(w.Close)
 	w.repo = w.AddRepo("acme/widgets", history.Repo())
-	transport, err := ghinstallation.New(w, w.App().ID, w.Install("acme", w.repo).ID, w.App().PrivateKey)
+	installation := w.Install("acme", w.repo)
+	transport, err := ghinstallation.New(http.DefaultTransport, w.App().ID, installation.ID, w.App().PrivateKey)
 	require.NoError(t, err)
 	transport.BaseURL = w.Host().API
 	_, err = transport.Token(t.Context())
@@ -92,13 +91,6 @@ func newWorldWithLinks(t *testing.T, files, links map[string]string) *world {
 	w.input.REST, err = github.NewClient(github.WithTransport(transport), github.WithURLs(&api, &api))
 	require.NoError(t, err)
 	return w
-}
-
-func (w *world) RoundTrip(r *http.Request) (*http.Response, error) {
-	if err := w.refuse(r); err != nil {
-		return nil, err
-	}
-	return http.DefaultTransport.RoundTrip(r)
 }
 
 func (w *world) read(c vcsconfig.Config) *publish.Publisher {

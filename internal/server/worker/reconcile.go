@@ -21,7 +21,7 @@ const KeepRemovedFor = 30 * day
 func (w *Worker) workReconcile(ctx context.Context, j *river.Job[job.Reconcile]) error {
 	w.App.ForgetLogin()
 	ids, err := w.Store.InstallationIDs(ctx)
-	if err != nil {
+	if err := errors.Join(err, w.prune(ctx)); err != nil {
 		return err
 	}
 	options := &github.ListOptions{PerPage: pageSize}
@@ -40,8 +40,8 @@ func (w *Worker) workReconcile(ctx context.Context, j *river.Job[job.Reconcile])
 	return nil
 }
 
-// workPrune needs no answer from GitHub. River prunes finished jobs itself.
-func (w *Worker) workPrune(ctx context.Context, _ *river.Job[job.Prune]) error {
+// prune comes first, as it needs no answer from GitHub. River prunes finished jobs itself.
+func (w *Worker) prune(ctx context.Context) error {
 	now := db.Now()
 	erased, err := w.Store.EraseRepositories(ctx, now.Add(-KeepRemovedFor))
 	if err != nil {

@@ -81,7 +81,6 @@ func (w *Worker) Jobs() (*river.Workers, []*river.PeriodicJob) {
 	register(w, workers, w.workVisitDue)
 	register(w, workers, w.workReconcile)
 	register(w, workers, w.workRedeliver)
-	register(w, workers, w.workPrune)
 	register(w, workers, w.Guard.WorkChecks)
 	register(w, workers, w.Guard.WorkButton)
 	register(w, workers, w.Guard.WorkMergeGroup)
@@ -93,7 +92,6 @@ func (w *Worker) Jobs() (*river.Workers, []*river.PeriodicJob) {
 	return workers, []*river.PeriodicJob{
 		every(w.Timing.RedeliverEvery, job.Redeliver{}),
 		every(w.Timing.ReconcileEvery, job.Reconcile{}),
-		every(w.Timing.ReconcileEvery, job.Prune{}),
 	}
 }
 
@@ -102,7 +100,6 @@ func (w *Worker) CatchUp(ctx context.Context) error {
 	return errors.Join(
 		w.Queue.Add(ctx, job.Redeliver{AfterStart: true}),
 		w.Queue.Add(ctx, job.Reconcile{AfterStart: true}),
-		w.Queue.Add(ctx, job.Prune{}),
 	)
 }
 
