@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
@@ -64,16 +63,6 @@ func (r *Repo) List(ref, folder string) []Entry {
 		}
 	}
 	return slices.SortedFunc(maps.Values(entries), func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
-}
-
-// LastChange is when a file last changed on the first-parent line of ref; zero if it is absent.
-func (r *Repo) LastChange(ref, file string) time.Time {
-	var changed time.Time
-	c := r.Resolve(ref)
-	for now := r.BlobID(c, file); now != "" && r.BlobID(c, file) == now; c = r.firstParent(c) {
-		changed = c.CommittedAt
-	}
-	return changed
 }
 
 // Changed reports whether a file or folder differs between a commit and each of its parents.

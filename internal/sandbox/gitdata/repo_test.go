@@ -39,9 +39,6 @@ func TestWritesLieOverAFork(t *testing.T) {
 		assert.Equal(t, want, string(content))
 	}
 	assert.Len(t, repo.List("main", ".github"), 2)
-	assert.Equal(t, now, repo.LastChange("main", ".github/vcs-config.yml"))
-	assert.Equal(t, now.Add(-5*time.Hour), repo.LastChange("main", "package.json"))
-	assert.Zero(t, repo.LastChange("main", "absent"))
 	assert.Equal(t, now.Add(time.Hour), repo.PushedAt())
 
 	_, ok := original.File("main", ".github/vcs-config.yml")
