@@ -38,7 +38,7 @@ func lostHotfixes(s *snapshot.Snapshot, config vcsconfig.Config) (reasons []Reas
 		isRelease := config.Conventions.IsReleaseName(head) || gitnames.IsRoutine(title) ||
 			gitnames.HasSeveralNumbers(head) && !gitnames.IsHotfixBranch(head)
 		isHotfix := head != "" && !routes.IsLongLived(head) && !isRelease
-		mayBeBack := slices.ContainsFunc(append(change.Parts, change.Commit), func(c snapshot.Commit) bool {
+		mayBeBack := slices.ContainsFunc(change.Commits(), func(c snapshot.Commit) bool {
 			return !c.CommittedAt.After(since) || c.Author.Automated() || len(index.Related(c)) > 0
 		})
 		if isHotfix && !mayBeBack && age >= timeToMergeBack && age <= snapshot.Year {

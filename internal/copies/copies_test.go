@@ -87,6 +87,13 @@ func TestARevertedCopyIsNone(t *testing.T) {
 	assert.False(t, found)
 }
 
+func TestATrailerWithNoIDLinksNothing(t *testing.T) {
+	const trailer = "\n\n(cherry picked from commit on main)"
+	index := copies.NewIndex([]snapshot.Commit{commit("b", "dev-2", 1, "Other"+trailer)})
+	_, found := index.Find(commit("a", "dev-1", 0, "Round the tax"+trailer), nil)
+	assert.False(t, found)
+}
+
 func TestAPickIsFoundWhateverItsMessage(t *testing.T) {
 	part := rapid.SampledFrom([]string{"[", "]", "(", ")", "#", "1.2", ": ", " ", "\n", "* ", "é", "abcdef0"})
 	rapid.Check(t, func(t *rapid.T) {

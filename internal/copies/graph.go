@@ -16,6 +16,9 @@ type Change struct {
 	Parts []snapshot.Commit
 }
 
+// Commits gives the parts, and then the commit that landed them.
+func (c Change) Commits() []snapshot.Commit { return append(slices.Clip(c.Parts), c.Commit) }
+
 // History is the part of the graph that a commit has, itself included.
 func (g Graph) History(tip string) Graph {
 	history := Graph{}

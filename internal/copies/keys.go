@@ -22,6 +22,7 @@ const (
 const (
 	digits    = "0123456789"
 	hexDigits = digits + "abcdef"
+	shortID   = 7
 )
 
 // Title is a commit's subject, or the title of the pull request that it merged.
@@ -57,7 +58,9 @@ func bare(subject string) string {
 // named gives the ids that follow a phrase of Git's own in a message.
 func named(message, phrase string) (ids []string) {
 	for _, rest := range strings.Split(message, phrase)[1:] {
-		ids = append(ids, rest[:len(rest)-len(strings.TrimLeft(rest, hexDigits))])
+		if id := strings.TrimSuffix(rest, strings.TrimLeft(rest, hexDigits)); len(id) >= shortID {
+			ids = append(ids, id)
+		}
 	}
 	return ids
 }
@@ -80,7 +83,6 @@ type key struct {
 
 // keysOf gives all that a commit can have in common with a copy.
 func keysOf(c snapshot.Commit) []key {
-	const shortID = 7
 	subject := bare(Title(c))
 	keys := []key{{trailer, c.ID}, {mention, c.ID[:min(shortID, len(c.ID))]}}
 	if subject != "" {

@@ -42,7 +42,7 @@ func (f Finder) follow(name string) (Report, error) {
 		return Report{}, err
 	}
 	begun, tips := change.CommittedAt, []string{change.ID}
-	for _, c := range append(change.Parts, change.Commit) {
+	for _, c := range change.Commits() {
 		if c.AuthoredAt.Before(begun) {
 			begun = c.AuthoredAt
 		}
@@ -56,7 +56,7 @@ func (f Finder) follow(name string) (Report, error) {
 	reading.Go(func() error { tags = f.versionTags(); return nil })
 	reading.Go(func() (err error) { graph, err = f.read(begun.Add(-longestWait), tips...); return err })
 	diffs := map[string]copies.Diff{}
-	if err := cmp.Or(f.readDiffs(diffs, append(change.Parts, change.Commit)), reading.Wait()); err != nil {
+	if err := cmp.Or(f.readDiffs(diffs, change.Commits()), reading.Wait()); err != nil {
 		return Report{}, err
 	}
 

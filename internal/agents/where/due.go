@@ -143,7 +143,7 @@ func withRelated(index copies.Index, changes ...copies.Change) (commits []snapsh
 	const mostRelated = 20
 	for _, change := range changes {
 		commits = append(commits, change.Commit)
-		for _, c := range append(change.Parts, change.Commit) {
+		for _, c := range change.Commits() {
 			if related := index.Related(c); len(related) > 0 {
 				commits = append(append(commits, c), nearest(related, c, mostRelated)...)
 			}
