@@ -2,7 +2,6 @@ package attention
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/branchwise/branchwise/internal/detect"
@@ -22,8 +21,11 @@ func (a Assessment) Given(answer *vcsconfig.Config, now time.Time) Assessment {
 		a.Reasons = slices.DeleteFunc(a.Reasons, func(r Reason) bool {
 			return r.Kind == WrongStart || !r.LastAt.IsZero() && r.LastAt.Before(answer.ConfirmedAt)
 		})
-		if notice := strings.TrimSpace(answer.GoneNotice() + " " + answer.UncertainNotice()); notice != "" {
+		if notice := answer.GoneNotice(); notice != "" {
 			a.Reasons = append(a.Reasons, Reason{Kind: OutdatedAnswer, Sentence: notice})
+		}
+		if answer.Outdated != "" {
+			a.Reasons = append(a.Reasons, Reason{Kind: OutdatedAnswer, Sentence: answer.UncertainNotice()})
 		}
 	}
 	slices.SortStableFunc(a.Reasons, func(x, y Reason) int { return Kinds[y.Kind].Weight - Kinds[x.Kind].Weight })

@@ -57,6 +57,9 @@ func (e *Entry) SetDetection(result detect.Result, assessed attention.Assessment
 // SetAnswer follows SetDetection. It takes away what the answer remedies, or shows to have been detected wrongly.
 func (e *Entry) SetAnswer(answer vcsconfig.Config) {
 	e.Answer, e.Attention = &answer, e.Attention.Given(&answer, time.Now())
+	if answer.Outdated == "" { // A rule that a person left open is no finding.
+		e.Note = strings.TrimSpace(e.Note + " " + answer.UncertainNotice())
+	}
 	if answer.Workflow != e.Workflow || !slices.Equal(answer.Conventions.Branches(), e.Conventions.Branches()) {
 		e.Flow = nil
 	}

@@ -155,10 +155,16 @@ func TestEntriesStayTextInASpreadsheetAndATerminal(t *testing.T) {
 	require.Contains(t, table.String(), "\n    https://github.example.com/acme/billing/pull/12\n")
 }
 
-func TestARuleThatIsUncertainIsAFindingInEveryFormat(t *testing.T) {
+func TestARuleThatAReleaseOutdatedIsAFindingInEveryFormat(t *testing.T) {
 	entry := gitFlowEntry("acme/shop", "develop")
 	answer := vcsconfig.New(workflow.ReleaseBranches, vcsconfig.Conventions{WorkBranch: "4.x"})
 	answer.Uncertain = []string{vcsconfig.WorkBranchKey}
+	leftOpen := entry
+	leftOpen.SetAnswer(answer)
+	require.Empty(t, leftOpen.Attention.Reasons)
+	require.Equal(t, answer.UncertainNotice(), leftOpen.Note)
+
+	answer.Outdated = "There has been a release."
 	entry.SetAnswer(answer)
 	entries, rows := []Entry{entry}, []Row{{Attention: entry.Attention, entry: entry}}
 	for name, write := range map[string]func(io.Writer) error{

@@ -54,7 +54,7 @@ func Rows(ctx context.Context, store *db.Store, installation, webURL string) ([]
 				return nil, fmt.Errorf("%s: %w", row.Repository, err)
 			}
 		}
-		row.Attention, row.account, row.entry = entry.Attention, s.Account, entry
+		row.Reason, row.Attention, row.account, row.entry = entry.Note, entry.Attention, s.Account, entry
 		rows = append(rows, row)
 	}
 	slices.SortStableFunc(rows, func(a, b Row) int { return ByAttention(a.entry, b.entry) })

@@ -4,6 +4,8 @@ package scan
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -86,6 +88,16 @@ func (s *Scan) describe(entry *report.Entry, read *snapshot.Snapshot, configFile
 		entry.Note = "its vcs-config.yml is not valid: " + err.Error()
 		return
 	}
+	var branches []string
+	for _, branch := range read.Branches {
+		branches = append(branches, branch.Name)
+	}
+	taggedAt := map[string]time.Time{}
+	for _, tag := range read.Tags {
+		taggedAt[tag.Name] = tag.CommittedAt
+	}
+	answer = answer.WithOutdatedBases(branches, slices.Sorted(maps.Keys(taggedAt)),
+		func(tag string) time.Time { return taggedAt[tag] })
 	listsAll := len(read.Branches) >= read.BranchCount && !result.Partial
 	entry.SetAnswer(answer.WithoutGoneBranches(func(name string) bool { return !listsAll || read.Branch(name) != nil }))
 }

@@ -356,3 +356,16 @@ func TestAClonesFindingsFollowWhatItHolds(t *testing.T) {
 	}
 	require.Contains(t, Summary(entries)[1], "2 were only partly readable")
 }
+
+func TestAReleaseOutdatesAnAnswerThatNamesNumberedBases(t *testing.T) {
+	w := newWorld(t)
+	b := sample.New("1.x", time.Now().Add(-sample.Day))
+	b.File(vcsconfig.Path, "vcs_config:\n  workflow: release-branches\n  conventions: {work_branch: 1.x}\n"+
+		"  confirmed_at: 2020-01-01T00:00:00Z\n")
+	b.Commit("1.x", "dev-1", "Start")
+	b.Branch("2.x", "1.x")
+	b.Commit("2.x", "dev-1", "Go on")
+	b.Tag("v2.0.0", "2.x")
+	w.AddRepo("acme/library", w.open(b))
+	require.Contains(t, w.run()[0].Attention.Reasons[0].Sentence, "`2.x` has been released as `v2.0.0`")
+}
