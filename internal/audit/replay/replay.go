@@ -119,18 +119,19 @@ func (r *replayer) replay(p pull) {
 	if r.err != nil {
 		return
 	}
-	// failures runs the check, and gives what fails.
-	failures := func(change check.Change) (said string) {
-		for _, finding := range check.Run(config, change, false).Findings {
-			if finding.Fails {
-				said += " " + finding.Message
+	// judged runs the check, and gives the first miss that fails, or else the first warning.
+	judged := func(change check.Change) (fails bool, said string) {
+		report := check.Run(config, change, false)
+		for _, finding := range report.Findings {
+			if finding.Fails || report.Passed {
+				return finding.Fails, " " + finding.Message
 			}
 		}
-		return said
+		return false, ""
 	}
-	checked := func(change check.Change) string {
+	checked := func(change check.Change) (bool, string) {
 		change, _ = project.Complete(config, change) // Only a name that was typed can be refused.
-		return failures(change)
+		return judged(change)
 	}
 	note := func(isMiss bool, what string) bool {
 		if isMiss {
@@ -140,17 +141,17 @@ func (r *replayer) replay(p pull) {
 		return isMiss
 	}
 
-	said := checked(p.Change)
-	if r.Failed.Add(note(said != "", "fails:"+said)); p.Base != r.today.WorkBranch {
-		r.FailedOffWork.Add(said != "")
+	fails, said := checked(p.Change)
+	if r.Failed.Add(note(fails, "fails:"+said)); p.Base != r.today.WorkBranch {
+		r.FailedOffWork.Add(fails)
 	}
 	if p.Author.Bot || isTransfer {
 		return
 	}
 	if !p.Fork {
 		push := checkout.Push{Remote: "origin", From: p.Head, To: p.Head, Commit: p.Tip}
-		said = failures(project.ChangesOfPush(config, []checkout.Push{push})[0])
-		r.Stopped.Add(note(said != "", "is stopped at its first push:"+said))
+		fails, said = judged(project.ChangesOfPush(config, []checkout.Push{push})[0])
+		r.Stopped.Add(note(fails, "is stopped at its first push:"+said))
 	}
 	mistake, work := p.Change, r.today.WorkBranch
 	if mistake.Base = r.today.ProductionBranch; mistake.Base == "" || mistake.Base == work || p.Base != work ||
@@ -162,7 +163,8 @@ func (r *replayer) replay(p pull) {
 	if mistake.Base != r.today.DefaultBranch {
 		mistake.Author = snapshot.Person{Name: "copilot-swe-agent[bot]", Bot: true}
 	}
-	r.Caught.Add(!note(checked(mistake) == "", "passes when it is aimed at "+phrase.Code(mistake.Base)+"."))
+	fails, said = checked(mistake)
+	r.Caught.Add(!note(!fails, "passes when it is aimed at "+phrase.Code(mistake.Base)+"."+said))
 }
 
 func (r *replayer) open() (project *checkout.Checkout, config vcsconfig.Config) {
