@@ -55,6 +55,7 @@ func TestATickStoresTheConfig(t *testing.T) {
 		browsertest.Run(b, "widen", chromedp.EmulateReset())
 	}
 
+	assert.Contains(t, b.Text("#body"), "Only people with write access can answer")
 	b.Fill("#as", "visitor")
 	b.Click(option("confirm"))
 	b.WaitFor(option("confirm") + ":not(:checked)")
@@ -71,9 +72,16 @@ func TestATickStoresTheConfig(t *testing.T) {
 	b.Click("#commit")
 
 	b.WaitFor(".badge.closed")
-	comment(b, "/redetect")
+	browsertest.Evaluate[bool](b, `(window.online = fetch, window.fetch = () => Promise.reject(), true)`)
+	b.WaitUntil(`document.getElementById("problem").textContent.includes("does not answer")`)
+	browsertest.Evaluate[bool](b, `(window.fetch = online, true)`)
+	b.WaitUntil(`document.getElementById("problem").textContent === ""`)
+
+	b.Fill("textarea", "/redetect")
+	browsertest.Evaluate[bool](b, `(send.click(), send.click(), true)`)
 	b.WaitFor(".reaction")
 	b.WaitFor(".badge.open")
+	assert.Len(t, b.Texts("#comments article"), 1, "a double click posts once")
 	b.Screenshot("demo-redetected")
 }
 

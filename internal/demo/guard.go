@@ -24,7 +24,7 @@ func (p *page) openAsAgent(w http.ResponseWriter, r *http.Request) {
 	// Each gets a commit of its own, or they would share a check.
 	count := len(p.repo.PullRequests()) + 1
 	head, title := fmt.Sprint("copilot/add-search-", count), "feat: add search"
-	files := map[string]string{"search.md": fmt.Sprintf("# Search, draft %d\n", count)}
+	files := map[string]string{"src/search.js": fmt.Sprintf("export const search = () => []; // draft %d\n", count)}
 	p.repo.SetBranch(codingAgent, head, p.repo.Commit(codingAgent, "refs/heads/"+base, title, files))
 	pull := p.repo.OpenPullRequest(codingAgent, title, head, base)
 	http.Redirect(w, r, fmt.Sprint("/repo/pull/", pull.Number), http.StatusSeeOther)

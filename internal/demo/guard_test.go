@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -45,7 +46,12 @@ func TestAnAgentsPullRequestFailsAndIsMoved(t *testing.T) {
 	assert.Contains(t, b.Text("#check"), "moved this pull request from main to develop")
 	b.WaitUntil(`document.getElementById("base").value === "develop"`)
 
-	b.Fill("#base", "main")
+	b.Click("header a")
+	b.Click(`#guard a[href="/repo/pull/2"]`)
+	b.WaitFor(".check.success")
+	b.Type("#base", kb.ArrowDown+kb.ArrowDown)
+	b.WaitUntil(`document.activeElement.id === "base" && document.activeElement.value === "main"`)
+	b.Type("#change-base", kb.Enter)
 	b.WaitFor(".check.failure")
 	b.UsePhone()
 	assert.True(t, b.FitsWindow())

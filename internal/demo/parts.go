@@ -26,7 +26,13 @@ type apiAnswer struct {
 func (p *page) parts(w http.ResponseWriter, r *http.Request) {
 	var data struct {
 		Issue *numbered
+		Pulls []numbered // those that are open
 		API   apiAnswer
+	}
+	for _, pull := range p.repo.PullRequests() {
+		if pull.IsOpen() {
+			data.Pulls = append(data.Pulls, numbered{IssueView: pull.View(), Number: pull.Number})
+		}
 	}
 	if issue := p.issue(); issue != nil {
 		data.Issue = &numbered{IssueView: issue.View(), Number: issue.Number}

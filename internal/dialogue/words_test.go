@@ -65,7 +65,7 @@ func TestWhatANewAnswerMayOutdateIsKeptOrRemoved(t *testing.T) {
 			Say("/workflow set sign_off yes").Say("/workflow github-flow")
 	}
 	d := switched()
-	require.Equal(t, []string{"remove-details", "keep-details", "remove-work_branch", "keep-work_branch"}, d.Offered())
+	require.Equal(t, []string{"keep-details", "remove-details", "keep-work_branch", "remove-work_branch"}, d.Offered())
 	assert.Contains(t, d.Text(), "Your work branch, `next`, in place of `main`.")
 	assert.Equal(t, []any{words, true}, []any{d.Config.Details, d.Config.IsUncertain("work_branch")})
 

@@ -1,46 +1,12 @@
 // @ts-check
-// Keeps a pull request's check up to date, and sends what is pressed on it.
-{
-  /** @type {(id: string) => HTMLElement} */
-  const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-  const stopped = "The demo has stopped.";
+// A pull request's page. Picking a base does nothing until its button is pressed, so the arrow keys can browse.
+import { element, keepFresh, post, shown } from "./live.js";
 
-  /** The HTML last put into each part.
-   * @type {Record<string, string>} */
-  const shown = {};
+element("checked").addEventListener("click", async ({ target }) => {
+  if (!(target instanceof HTMLButtonElement)) return;
+  const base = /** @type {HTMLSelectElement} */ (element("base")).value;
+  const worked = await post(location.pathname + "/check", { action: target.value, base });
+  if (!worked) delete shown["pull-heading"]; // puts the base's menu back
+});
 
-  /** @returns {Promise<void>} */
-  async function keepFresh() {
-    try {
-      /** @type {Record<string, string>} */
-      const parts = await (await fetch(location.pathname + "/parts")).json();
-      for (const [id, html] of Object.entries(parts)) {
-        if (shown[id] === html) continue;
-        const hadFocus = element(id).contains(document.activeElement);
-        element(id).innerHTML = shown[id] = html;
-        if (hadFocus) element(id).focus({ preventScroll: true });
-      }
-      setTimeout(keepFresh, document.hidden ? 2000 : 300);
-    } catch {
-      element("problem").textContent = stopped;
-    }
-  }
-
-  /** @type {(fields: Record<string, string>) => Promise<void>} */
-  async function post(fields) {
-    const body = new URLSearchParams({ ...fields, as: /** @type {HTMLSelectElement} */ (element("as")).value });
-    const response = await fetch(location.pathname + "/check", { method: "POST", body }).catch(() => null);
-    element("problem").textContent = response ? await response.text() : stopped;
-    if (!response?.ok) delete shown["pull-heading"]; // puts the base's menu back
-  }
-
-  element("check").addEventListener("click", ({ target }) => {
-    if (target instanceof HTMLButtonElement) post({ action: target.value });
-  });
-
-  element("pull-heading").addEventListener("change", ({ target }) => {
-    if (target instanceof HTMLSelectElement) post({ action: "base", base: target.value });
-  });
-
-  keepFresh();
-}
+keepFresh(location.pathname + "/parts");

@@ -163,8 +163,8 @@ func (p Presenter) earlierView(c Screen) View {
 		}
 		v.Lines = append(v.Lines, shown)
 		v.Options = append(v.Options,
-			corrects("remove-"+said.Key, "Remove the "+labelOf(said.Key), c.stay(), removal).combining(),
-			corrects("keep-"+said.Key, "Keep the "+labelOf(said.Key), c.stay(), said.Kept()).combining())
+			corrects("keep-"+said.Key, "Keep the "+labelOf(said.Key), c.stay(), said.Kept()).combining(),
+			corrects("remove-"+said.Key, "Remove the "+labelOf(said.Key), c.stay(), removal).combining())
 	}
 	return v
 }
