@@ -77,62 +77,27 @@ func (p *page) question(view screen.View, repo Repository) {
 	if view.Prompt != nil && view.Prompt.Optional {
 		p.prompt("For anything else, write", *view.Prompt)
 	}
-	p.stopped(view.Stopped, repo)
+	p.add(view.Stopped(func(number int) string { return fmt.Sprintf("[#%d](<%s/pull/%[1]d>)", number, repo.WebURL) })...)
 	p.add(view.Remarks...)
 	p.fileProblem(repo)
-	if view.Sheet != nil {
-		p.list("“Yes” tells agents", sentences(view.Sheet, repo))
-		p.list("In place of", view.Sheet.Replaced)
-		if repo.CanCheck && view.Sheet.Guarded {
-			p.add("Branchwise then checks each pull request against these rules, " +
-				"and fails one that has a wrong base. `/workflow set guard off` stops that.")
-		}
+	view.ListRules(p.list, repo.sourceLink)
+	if repo.CanCheck && view.Sheet != nil && view.Sheet.Guarded {
+		p.add("Branchwise then checks each pull request against these rules, " +
+			"and fails one that has a wrong base. `/workflow set guard off` stops that.")
 	}
-	var findings []string
-	for _, finding := range view.Findings {
-		findings = append(findings, sourceLink(finding.Source, repo)+", "+finding.Text)
-	}
-	p.list("Written down, but not what happens", findings)
 	if view.Unsure {
 		p.grounds(view)
 	}
 	if view.Sheet != nil {
 		p.diagram(view.Sheet.Flow)
 	}
-	if !view.Unsure && len(view.Evidence)+len(view.Doubts)+len(view.Notes) > 0 {
+	if !view.Unsure && len(view.Detection.Evidence)+len(view.Detection.Doubts)+len(view.Notes) > 0 {
 		p.folded("Evidence", func() { p.grounds(view) })
 	}
 	p.help()
 }
 
-const maxStopped = 10
-
-// stopped links the pull requests that the proposed rules do not fit.
-func (p *page) stopped(numbers []int, repo Repository) {
-	var links []string
-	for _, number := range numbers[:min(len(numbers), maxStopped)] {
-		links = append(links, fmt.Sprintf("[#%d](<%s/pull/%[1]d>)", number, repo.WebURL))
-	}
-	if more := len(numbers) - len(links); more > 0 {
-		links = append(links, fmt.Sprint(more, " more"))
-	}
-	if len(links) > 0 {
-		p.add("These rules would have stopped " + phrase.List(links, "and") + ".")
-	}
-}
-
-// sentences gives each rule with its source.
-func sentences(sheet *screen.Sheet, repo Repository) (lines []string) {
-	for _, sentence := range sheet.Sentences {
-		if sentence.Source != nil {
-			sentence.Basis = sourceLink(*sentence.Source, repo)
-		}
-		lines = append(lines, sentence.WithBasis())
-	}
-	return lines
-}
-
-func sourceLink(source detect.Source, repo Repository) string {
+func (repo Repository) sourceLink(source detect.Source) string {
 	if source.Path == "" {
 		return screen.SourceName(source)
 	}
@@ -160,8 +125,7 @@ func (p *page) prompt(verb string, prompt screen.Prompt) {
 }
 
 func (p *page) grounds(view screen.View) {
-	p.list("What the history shows", view.Evidence)
-	p.list("What doesn't fit", view.Doubts)
+	view.ListEvidence(p.list)
 	p.add(view.Notes...)
 }
 

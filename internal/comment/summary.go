@@ -36,7 +36,7 @@ func (p *page) summary(state dialogue.State, view screen.View, repo Repository) 
 		}
 	})
 
-	told := sentences(view.Sheet, repo)
+	told := view.Sheet.Told(repo.sourceLink)
 	if config.Type != vcsconfig.Git || len(told) == 0 {
 		told = guidance.Rules(config, guidance.Developer)
 	}

@@ -65,6 +65,6 @@ func TestFirstScreenLeadsWithTheFit(t *testing.T) {
 	d := dt.Proposed(r)
 	assert.Equal(t, "**The rules below fit 38 of your last 40 pull requests.** This repository looks like GitFlow. "+
 		"Is that right?", d.View().Question)
-	assert.Equal(t, r.Fit.Stopped, d.View().Stopped)
+	assert.Equal(t, r.Fit.Stopped, d.View().Detection.Fit.Stopped)
 	assert.NotContains(t, d.Say("/workflow set work_branch next").Text(), "38 of your", "it was measured on other rules")
 }

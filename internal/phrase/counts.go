@@ -25,10 +25,10 @@ func List(items []string, conjunction string) string {
 }
 
 // Codes puts each text in a code span.
-func Codes(texts []string) []string {
+func Codes[S ~string](texts []S) []string {
 	spans := make([]string, len(texts))
 	for i, text := range texts {
-		spans[i] = Code(text)
+		spans[i] = Code(string(text))
 	}
 	return spans
 }

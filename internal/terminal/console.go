@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -39,24 +40,9 @@ var (
 
 // background prints what there is to read before a question, so that the question ends up beside the cursor.
 func (c Console) background(view screen.View) {
-	c.list("What the history shows", view.Evidence)
-	c.list("What doesn't fit", view.Doubts)
-	if view.Sheet != nil {
-		var sentences []string
-		for _, sentence := range view.Sheet.Sentences {
-			if sentence.Source != nil {
-				sentence.Basis = screen.SourceName(*sentence.Source)
-			}
-			sentences = append(sentences, sentence.WithBasis())
-		}
-		c.list("“Yes” tells agents", sentences)
-		c.list("In place of", view.Sheet.Replaced)
-	}
-	var findings []string
-	for _, finding := range view.Findings {
-		findings = append(findings, screen.SourceName(finding.Source)+", "+finding.Text)
-	}
-	c.list("Written down, but not what happens", findings)
+	view.ListEvidence(c.list)
+	view.ListRules(c.list, screen.SourceName)
+	c.say(view.Stopped(func(number int) string { return fmt.Sprint("#", number) })...)
 	c.say(slices.Concat(view.Notes, view.Remarks)...)
 }
 

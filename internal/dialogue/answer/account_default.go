@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,9 +34,9 @@ func (d AccountDefault) AppliedTo(seen Proposal) Answer {
 		config.InheritedFrom, config.Details, config.Notes = d.Repository, d.Config.Details, d.Config.Notes
 		config.ConfirmedBy, config.ConfirmedAt = d.Config.ConfirmedBy, d.Config.ConfirmedAt
 	}
+	config.Uncertain = slices.Collect(maps.Keys(seen.closeCalls()))
 	inherited := Of(AsInFile(config))
-	inherited.Reading, inherited.Questions = r.Reading, r.Questions
-	inherited.Config.Uncertain = inherited.uncertainKeys()
+	inherited.Reading, inherited.CloseCalls = r.Reading, seen.closeCalls()
 	return inherited
 }
 

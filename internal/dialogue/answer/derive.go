@@ -2,10 +2,10 @@ package answer
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/dialogue/immutable"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -44,7 +44,7 @@ func (a Answer) Derive(corrections Corrections) vcsconfig.Config {
 	if config.Conventions.CommitStyle != a.Config.Conventions.CommitStyle {
 		config.Adaptations.CommitStyle = vcsconfig.AdaptationsFor(config).CommitStyle
 	}
-	config.Details, config.Notes, config.Corrected, config.Uncertain = "", nil, nil, a.uncertainKeys()
+	config.Details, config.Notes, config.Corrected, config.Uncertain = "", nil, nil, slices.Collect(maps.Keys(a.CloseCalls))
 	for _, c := range fitting {
 		switch {
 		case !c.IsStated():
@@ -66,21 +66,6 @@ func (a Answer) Derive(corrections Corrections) vcsconfig.Config {
 		config.DetectionMethod = vcsconfig.Hybrid
 	}
 	return AsInFile(config)
-}
-
-func (b Basis) uncertainKeys() (keys []string) {
-	for _, question := range b.Questions {
-		keys = append(keys, question.Key)
-	}
-	return keys
-}
-
-// ChoicesFor lists the values between which a convention is a close call, the likeliest first.
-func (b Basis) ChoicesFor(key string) []string {
-	if i := slices.IndexFunc(b.Questions, func(q detect.Question) bool { return q.Key == key }); i >= 0 {
-		return b.Questions[i].Choices
-	}
-	return nil
 }
 
 // SplitByFit tells the corrections that fit an answer from those that would make it contradict itself.

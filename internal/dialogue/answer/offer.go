@@ -23,8 +23,8 @@ type Basis struct {
 	// Uncorrected and Method are the config's conventions and detection method before any correction.
 	Uncorrected vcsconfig.Conventions `json:"uncorrected,omitzero"`
 	Method      vcsconfig.Method      `json:"method,omitempty"`
-	Reading     detect.Reading        `json:"reading,omitzero"`    // where those conventions came from
-	Questions   []detect.Question     `json:"questions,omitempty"` // the close calls among them
+	Reading     detect.Reading        `json:"reading,omitzero"`      // where those conventions came from
+	CloseCalls  map[string][]string   `json:"close_calls,omitempty"` // the likely values of the uncertain ones
 	Moment      Moment                `json:"moment,omitzero"`
 	Source      string                `json:"source,omitempty"` // who ticked which box on which screen
 	// Textbook marks a workflow that a person picked with no history to go on.
@@ -72,7 +72,7 @@ func ForWorkflow(w workflow.Name, method vcsconfig.Method, seen Proposal) Offer 
 	offer.Textbook = !proposed && len(reading.Conventions.Get(string(w.Describe().Role))) == 0
 	if proposed {
 		offer.Config.ConfidenceScore, offer.Config.DetectionEvidence = seen.Result.Confidence, seen.Result.Evidence
-		offer.Questions = seen.Result.Questions
+		offer.CloseCalls = seen.closeCalls()
 	}
 	return offer
 }

@@ -49,6 +49,14 @@ func (p Proposal) Branches() []string {
 	return branches
 }
 
+func (p Proposal) closeCalls() map[string][]string {
+	choices := map[string][]string{}
+	for _, question := range p.Result.Questions {
+		choices[question.Key] = question.Choices
+	}
+	return choices
+}
+
 func (p Proposal) cache() vcsconfig.Cache {
 	if !p.Exists() {
 		return vcsconfig.Cache{}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/dialogue/immutable"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
@@ -138,10 +137,9 @@ func (r *Record) TakeFinished(given Answer, by string, found []Correction, lates
 		found = append(found, c)
 	}
 	r.Corrections = kept.With(by, given.Moment.At, slices.Concat(found, TextsIn(config))...)
-	given.Reading = latest.ReadAs(config.Workflow)
+	given.Reading, given.CloseCalls = latest.ReadAs(config.Workflow), map[string][]string{}
 	for _, key := range config.Uncertain {
-		choices := Basis{Questions: latest.Result.Questions}.ChoicesFor(key)
-		given.Questions = append(given.Questions, detect.Question{Key: key, Choices: choices})
+		given.CloseCalls[key] = latest.closeCalls()[key]
 	}
 	if slices.ContainsFunc(r.Corrections, isLater) {
 		given.Config = given.Derive(r.Corrections)

@@ -175,22 +175,14 @@ func (c Command) Mistake() string {
 	case c.Verb == Choose && c.Workflow == "" && c.System == "" && !c.Unclear:
 		return fmt.Sprintf("%s is not a workflow that Branchwise knows. Use one of %s, "+
 			"or `/workflow custom YOUR OWN WORDS`. `/workflow` alone shows the menu.",
-			phrase.Echo(c.Text), listed(workflow.Standard))
+			phrase.Echo(c.Text), strings.Join(phrase.Codes(workflow.Standard), ", "))
 	case c.Verb == Set && c.Key == "":
 		return fmt.Sprintf("Say what to set, as in `/workflow set work_branch develop`. The conventions are %s.",
-			listed(vcsconfig.Keys()))
+			strings.Join(phrase.Codes(vcsconfig.Keys()), ", "))
 	case c.Verb == Set && strings.EqualFold(c.Key, "workflow"):
 		return "To change the workflow itself, leave out `set workflow`, as in `/workflow gitflow`."
 	case utf8.RuneCountInString(c.Text) > MaxText:
 		return fmt.Sprintf("That is over %d characters, so nothing was stored. Please send a shorter version.", MaxText)
 	}
 	return ""
-}
-
-func listed[S ~string](names []S) string {
-	spans := make([]string, len(names))
-	for i, name := range names {
-		spans[i] = phrase.Code(string(name))
-	}
-	return strings.Join(spans, ", ")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/dialogue"
 	"github.com/branchwise/branchwise/internal/dialogue/command"
+	"github.com/branchwise/branchwise/internal/dialogue/screen"
 )
 
 // Start is when a Driver's clock begins.
@@ -70,9 +71,7 @@ func (d *Driver) Text() string {
 	v := d.View()
 	lines := slices.Concat([]string{v.Notice, v.Question}, v.Lines, v.Remarks)
 	if v.Sheet != nil {
-		for _, sentence := range v.Sheet.Sentences {
-			lines = append(lines, sentence.WithBasis())
-		}
+		lines = append(lines, v.Sheet.Told(screen.SourceName)...)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -19,12 +19,11 @@ func (p Presenter) proposed(c Screen) answer.Offer {
 
 func (p Presenter) proposalView(c Screen) View {
 	r, offered := p.seenOn(c).Result, p.proposed(c)
-	fit := r.Fit
 	if branchesID(p.Draft(offered).Config.Conventions) != branchesID(r.Conventions) { // It was measured on other rules.
-		fit = detect.Fit{}
+		r.Fit = detect.Fit{}
 	}
 	v := View{
-		Question: proposalQuestion(r, fit), Stopped: fit.Stopped, Unsure: r.Confidence < detect.Confident,
+		Question: proposalQuestion(r), Detection: r, Unsure: r.Confidence < detect.Confident,
 		Options: []Option{
 			stores("confirm", "Yes, that's right", offered),
 			leads("other", "No, we use something else", c.Forward(Menu).rejecting(r.Best())),
@@ -35,37 +34,25 @@ func (p Presenter) proposalView(c Screen) View {
 		},
 	}
 	p.addDraft(&v, offered)
-	v.addGrounds(r)
 	v.addCautions(r)
 	return v
 }
 
 // proposalQuestion leads with how well the rules fit, since a sure name says little about them.
-func proposalQuestion(r detect.Result, fit detect.Fit) string {
+func proposalQuestion(r detect.Result) string {
 	name := "This repository looks like " + looksLike(r.Best())
 	if r.Partial {
 		name = "This repository may use " + r.Best().Title() + ", but some of its history is missing"
 	} else if r.Confidence < detect.Confident {
 		name = "This repository may use " + r.Best().Title() + ", but its history is mixed"
 	}
-	if fit.Total > 0 {
+	if fit := r.Fit; fit.Total > 0 {
 		return fmt.Sprintf("**The rules below fit %d of your last %s.** %s. Is that right?",
 			fit.Count, phrase.Counted(fit.Total, "pull request"), name)
 	}
 	// Rounding down keeps a confidence from showing in a higher band than its own.
 	return fmt.Sprintf("**%s** (%.0f%% confident). Is that right?", name, math.Floor(r.Confidence*100+1e-9))
 }
-
-// addGrounds adds a detection's grounds, and the written rules that it goes against.
-func (v *View) addGrounds(r detect.Result) {
-	v.Evidence, v.Doubts = r.Evidence, r.Doubts
-	for _, found := range r.Findings[:min(len(r.Findings), maxFindings)] {
-		text := found.Claim() + ". " + sentence(found.Practised)
-		v.Findings = append(v.Findings, Finding{Source: found.Source, Text: text})
-	}
-}
-
-const maxFindings = 5
 
 // addCautions adds what a maintainer should know before trusting a detection.
 func (v *View) addCautions(r detect.Result) {
@@ -90,7 +77,6 @@ func (v *View) addWarnings(r detect.Result) {
 }
 
 func notSure(c Screen) Option {
-	c.Profile = profile{}
 	return leads("not-sure", "Not sure", c.Forward(Team)).hinted("answer four quick questions")
 }
 
@@ -130,7 +116,7 @@ func (p Presenter) menuView(c Screen) View {
 		v.Lines = []string{tooShort}
 	default:
 		v.Lines = []string{"Branchwise can't tell from its history."}
-		v.Evidence = slices.Concat(r.Evidence, r.Doubts)
+		v.Detection.Evidence = slices.Concat(r.Evidence, r.Doubts)
 	}
 	return v
 }

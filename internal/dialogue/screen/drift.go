@@ -37,10 +37,9 @@ func (p Presenter) driftView(c Screen) View {
 			leads("changed", "We are in transition", c.switching().Forward(Transition)),
 			leads("other", "Neither is right", c.switching().Forward(Menu).rejecting(kept.Config.Workflow, now.Result.Best())),
 		},
-		Remarks: []string{askedOnce},
+		Remarks: []string{askedOnce}, Detection: now.Result,
 	}
 	p.addDraft(&v, offered)
-	v.addGrounds(now.Result)
 	v.addWarnings(now.Result)
 	if m := now.Result.Migration; m != nil {
 		v.Lines = append(v.Lines, sentence(m.Before)+" "+sentence(m.Lately))

@@ -79,9 +79,7 @@ func (p Presenter) AfterSettled(c Screen) (next Screen, settled bool) {
 // stay is where a follow-up's boxes lead: the same screen, until its question is settled.
 func (c Screen) stay() Screen { return c.Forward(c.Step) }
 
-func (p Presenter) storedLine() string {
-	return heading(p.Config.Title()) + " is stored."
-}
+func (p Presenter) storedLine() string { return heading(p.Config.Title()) + " is stored." }
 
 var closeCalls = map[string]string{
 	vcsconfig.WorkBranchKey:     "Which branch does a pull request with an everyday feature go to?",
@@ -100,7 +98,7 @@ func (p Presenter) closeCallView(c Screen) View {
 	}
 	unset := *p.Config
 	_ = unset.Conventions.Put(c.Key) // it is one of our keys
-	for _, value := range p.Basis.ChoicesFor(c.Key) {
+	for _, value := range p.Basis.CloseCalls[c.Key] {
 		option := sets("set-"+valueID(value), phrase.Echo(value), c.stay(), c.Key, value)
 		switch {
 		case c.Key == vcsconfig.BackportMethodKey:

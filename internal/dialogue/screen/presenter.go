@@ -116,7 +116,7 @@ func (p Presenter) choice(c Screen, w workflow.Name, method vcsconfig.Method) an
 	// Naming a file's workflow again adds nothing to the file's branches.
 	if method == vcsconfig.UserSelected && !c.Switched && p.Basis.FromFile && p.Config.Workflow == w &&
 		p.Config.Base() != "" {
-		offer.Uncorrected, offer.Questions, offer.Textbook = p.Basis.Uncorrected, p.Basis.Questions, false
+		offer.Uncorrected, offer.CloseCalls, offer.Textbook = p.Basis.Uncorrected, p.Basis.CloseCalls, false
 	}
 	return offer
 }

@@ -18,7 +18,7 @@ import (
 func (p profile) replies() []reply {
 	var given []reply
 	for _, q := range questions {
-		if i := slices.IndexFunc(q.replies, func(r reply) bool { return r.id == *q.field(&p) }); i >= 0 {
+		if i := slices.IndexFunc(q.replies, func(r reply) bool { return r.id == p[q.step] }); i >= 0 {
 			given = append(given, q.replies[i])
 		}
 	}
@@ -35,11 +35,11 @@ func (p profile) score(w workflow.Name) (sum float64) {
 // ruleOfThumb recommends a workflow where there is no history to go on.
 func (p profile) ruleOfThumb() workflow.Name {
 	switch {
-	case p.Versions == "versions-several":
+	case p[Versions] == "versions-several":
 		return workflow.GitFlow
-	case p.Team == "team-1", p.Releases == "releases-daily" && p.Tests == "tests-yes":
+	case p[Team] == "team-1", p[Releases] == "releases-daily" && p[Tests] == "tests-yes":
 		return workflow.TrunkBased
-	case p.Team == "team-6":
+	case p[Team] == "team-6":
 		return workflow.GitFlow
 	}
 	return workflow.GitHubFlow

@@ -57,7 +57,7 @@ type Screen struct {
 	Trail    []Step  `json:"trail,omitempty"` // the way back
 	Proposal int     `json:"proposal,omitempty"`
 	Subject  string  `json:"subject,omitempty"` // the edition of the config that stood
-	Profile  profile `json:"profile,omitzero"`
+	Profile  profile `json:"profile,omitempty"`
 	Company  bool    `json:"company,omitempty"` // Git runs on a company server
 	Hosted   bool    `json:"hosted,omitempty"`  // it does not
 	Notice   Notice  `json:"notice,omitempty"`

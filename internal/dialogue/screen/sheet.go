@@ -26,12 +26,53 @@ type Sentence struct {
 	Basis  string
 }
 
-// WithBasis is the sentence, and its basis in brackets.
-func (s Sentence) WithBasis() string {
-	if s.Basis == "" {
-		return s.Text
+// Told gives each rule with where it comes from. Each face has its own way to name a source.
+func (s Sheet) Told(name func(detect.Source) string) (lines []string) {
+	for _, each := range s.Sentences {
+		if each.Source != nil {
+			each.Basis = name(*each.Source)
+		}
+		if each.Basis != "" {
+			each.Text += " (" + each.Basis + ")"
+		}
+		lines = append(lines, each.Text)
 	}
-	return s.Text + " (" + s.Basis + ")"
+	return lines
+}
+
+// ListRules passes list what "Yes" would store and replace, and the written rules that it goes against.
+func (v View) ListRules(list func(title string, items []string), name func(detect.Source) string) {
+	const maxFindings = 5
+	if v.Sheet != nil {
+		list("“Yes” tells agents", v.Sheet.Told(name))
+		list("In place of", v.Sheet.Replaced)
+	}
+	var findings []string
+	for _, found := range v.Detection.Findings[:min(len(v.Detection.Findings), maxFindings)] {
+		findings = append(findings, name(found.Source)+", "+found.Claim()+". "+sentence(found.Practised))
+	}
+	list("Written down, but not what happens", findings)
+}
+
+// ListEvidence passes list what speaks for a proposal, and what against.
+func (v View) ListEvidence(list func(title string, items []string)) {
+	list("What the history shows", v.Detection.Evidence)
+	list("What doesn't fit", v.Detection.Doubts)
+}
+
+// Stopped is a paragraph on the recent pull requests that the proposed rules do not fit, if there are any.
+func (v View) Stopped(name func(number int) string) []string {
+	const maxNamed = 10
+	var names []string
+	for _, number := range v.Detection.Fit.Stopped {
+		names = append(names, name(number))
+	}
+	if len(names) > maxNamed {
+		names = append(names[:maxNamed], fmt.Sprint(len(names)-maxNamed, " more"))
+	} else if len(names) == 0 {
+		return nil
+	}
+	return []string{"These rules would have stopped " + phrase.List(names, "and") + "."}
 }
 
 // SourceName names the place where a rule is laid down.
@@ -43,12 +84,6 @@ func SourceName(source detect.Source) string {
 		return phrase.Echo(source.Path)
 	}
 	return fmt.Sprintf("%s, line %d", phrase.Echo(source.Path), source.Line)
-}
-
-// Finding is a written rule that history contradicts. Its text follows the name of its source.
-type Finding struct {
-	Source detect.Source
-	Text   string
 }
 
 // addDraft shows what an answer on offer would store, with people's corrections, and all that it would replace.

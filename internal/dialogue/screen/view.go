@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/dialogue/answer"
 	"github.com/branchwise/branchwise/internal/dialogue/command"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -20,12 +21,9 @@ type View struct {
 	Prompt       *Prompt
 	Remarks      []string // short paragraphs that can wait until after the options
 	Sheet        *Sheet
-	Stopped      []int // the recent pull requests that the proposed rules would have stopped
-	Findings     []Finding
-	Evidence     []string
-	Doubts       []string
-	Notes        []string // warnings that can wait with the evidence
-	Unsure       bool     // the evidence and doubts matter too much to be folded away
+	Detection    detect.Result // whose evidence, findings and fit are shown
+	Notes        []string      // warnings that can wait with the evidence
+	Unsure       bool          // the evidence and doubts matter too much to be folded away
 }
 
 // Option is one choice on a screen.

@@ -1,7 +1,6 @@
 package screen
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/branchwise/branchwise/internal/dialogue/answer"
@@ -12,31 +11,32 @@ import (
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
-func (p Presenter) exceptionsView(c Screen) View {
-	w := p.seenOn(c).Result.Best()
+// descriptionView asks for a description, which the command stores.
+func descriptionView(question, advice string, stores command.Command, example string) View {
+	stores.Verb = command.Choose
 	return View{
-		Question: fmt.Sprintf("**How does your way differ from %s?**", w.Title()),
-		Lines: []string{
-			"Agents get your words as written, ahead of every rule. You are then asked which rules still hold.",
-		},
-		Prompt: &Prompt{
-			Command: command.Command{Verb: command.Choose, Workflow: w},
-			Example: "Each package under libs/ is tagged and released on its own.",
-		},
+		Question: "**" + question + "**",
+		Lines:    []string{advice + " Agents get your words as written."},
+		Prompt:   &Prompt{Command: stores, Example: example},
 	}
 }
 
+func (p Presenter) exceptionsView(c Screen) View {
+	w := p.seenOn(c).Result.Best()
+	return descriptionView("How does your way differ from "+w.Title()+"?", "You are then asked which rules still hold.",
+		command.Command{Workflow: w}, "Each package under libs/ is tagged and released on its own.")
+}
+
 func (Presenter) describeView(Screen) View {
-	return View{
-		Question: "**Describe your workflow in a sentence or two.**",
-		Lines: []string{
-			"Say where new work starts, where it is merged, and how it is released. Agents get your words as written.",
-		},
-		Prompt: &Prompt{
-			Command: command.Command{Verb: command.Choose, Workflow: workflow.Custom},
-			Example: "Changes go to next. Each Friday we merge it into stable and tag it.",
-		},
-	}
+	return descriptionView("Describe your workflow in a sentence or two.",
+		"Say where new work starts, where it is merged, and how it is released.",
+		command.Command{Workflow: workflow.Custom}, "Changes go to next. Each Friday we merge it into stable and tag it.")
+}
+
+func (Presenter) describeSystemView(Screen) View {
+	return descriptionView("Describe your set-up in a sentence or two.",
+		"Say where the files are kept and how a change gets there.", command.Command{System: vcsconfig.CustomSystem},
+		"Files live on a shared drive, with a dated folder for each release.")
 }
 
 // clarifyView keeps the words of a command that may not be an answer, and asks what they meant.
@@ -61,17 +61,4 @@ func (p Presenter) clarifyView(c Screen) View {
 	v.Options = append(v.Options, stores("own-words", "A workflow of our own, in these words", own),
 		leads("other", "Leave these words out", c.Forward(Menu)).hinted("pick from a list"))
 	return v
-}
-
-func (Presenter) describeSystemView(Screen) View {
-	return View{
-		Question: "**Describe your set-up in a sentence or two.**",
-		Lines: []string{
-			"Say where the files are kept and how a change gets there. Agents get your words as written.",
-		},
-		Prompt: &Prompt{
-			Command: command.Command{Verb: command.Choose, System: vcsconfig.CustomSystem},
-			Example: "Files live on a shared drive, with a dated folder for each release.",
-		},
-	}
 }
