@@ -148,7 +148,9 @@ func TestClonesRulesCrossValidated(t *testing.T) {
 	}
 
 	defer func(shipped func() base.Weights) { base.Fitted = shipped }(base.Fitted)
-	cached := audit.Source{Read: func(_ context.Context, repo string) (*snapshot.Snapshot, error) { return read[repo], nil }}
+	cached := audit.Source{Read: func(_ context.Context, repo string) (*snapshot.Snapshot, error) {
+		return read[repo], nil
+	}}
 	totals := map[string]audit.Rate{}
 	for fold := range uint32(10) {
 		weights := fitBases(history.Where(lessons, func(l lesson) bool { return foldOf(l.owner) != fold }))

@@ -85,8 +85,8 @@ func TestCorpusAccuracy(t *testing.T) {
 	t.Log(summary)
 
 	for i, floor := range []struct{ right, byLabel, proposed, wrongProposals, workBranch, migrations int }{
-		{224, 211, 190, 2, 224, 2},
-		{223, 211, 190, 3, 223, 2},
+		{224, 211, 201, 2, 224, 2},
+		{223, 211, 205, 3, 223, 2},
 	} {
 		score := report.Scores[i]
 		assert.GreaterOrEqual(t, score.Right.Count, floor.right, score.Source)
@@ -153,7 +153,7 @@ func TestCorpusSteadyHistoriesSeldomRaiseDrift(t *testing.T) {
 	dir, labels := corpus(t, "")
 	tags := column(t, dir, "tags")
 	migrated := func(label audit.Label) bool { return strings.Contains(tags[label.Repo], "migrated") }
-	assert.LessOrEqual(t, len(drifting(t, dir, slices.DeleteFunc(labels, migrated))), 7)
+	assert.LessOrEqual(t, len(drifting(t, dir, slices.DeleteFunc(labels, migrated))), 5)
 }
 
 func drifting(t *testing.T, dir string, labels []audit.Label) (repos []string) {

@@ -9,12 +9,8 @@ import (
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
-const (
-	// shrinkage pulls weights towards zero, so that a few examples cannot make a large one.
-	shrinkage = 0.1
-	// alsoShare is how much of an example's weight goes to its second answer.
-	alsoShare = 0.2
-)
+// shrinkage pulls weights towards zero, so that a few examples cannot make a large one.
+const shrinkage = 0.05
 
 // term is one weight to fit: a signal's for a workflow, or with no signal the workflow's base.
 type term struct {
@@ -55,12 +51,7 @@ func regress(examples []example) weights {
 	var choices []logit.Choice
 	for _, e := range examples {
 		target := make([]float64, len(workflow.Standard))
-		label := slices.Index(workflow.Standard, e.Workflow)
-		target[label] = 1
-		if also := slices.Index(workflow.Standard, e.Also); also >= 0 {
-			target[label] -= alsoShare
-			target[also] += alsoShare
-		}
+		target[slices.Index(workflow.Standard, e.Workflow)] = 1
 		choices = append(choices, logit.Choice{Rows: rowsOf(e), Target: target})
 	}
 	signed := make([]bool, len(terms))

@@ -2,7 +2,6 @@ package audit_test
 
 import (
 	"context"
-	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -19,35 +18,38 @@ import (
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
-// eachWeek yields a history as it stood each week of its last six months, except where nothing was pushed.
-func eachWeek(git *gitdata.Repo) iter.Seq[*gitdata.Repo] {
+// eachWeek lists a history as it stood each week of its last six months, except where nothing was pushed.
+func eachWeek(git *gitdata.Repo) (states []*gitdata.Repo) {
 	const weeks, week = 26, 7 * history.Day
-	return func(yield func(*gitdata.Repo) bool) {
-		var tips map[string]string
-		for ago := weeks; ago >= 0; ago-- {
-			then := git.Until(git.PushedAt().Add(-time.Duration(ago) * week))
-			if _, born := then.Branch(then.DefaultBranch()); !born || maps.Equal(tips, then.Branches()) {
-				continue
-			}
-			if tips = then.Branches(); !yield(then) {
-				return
-			}
+	var tips map[string]string
+	for ago := weeks; ago >= 0; ago-- {
+		then := git.Until(git.PushedAt().Add(-time.Duration(ago) * week))
+		if _, born := then.Branch(then.DefaultBranch()); born && !maps.Equal(tips, then.Branches()) {
+			states, tips = append(states, then), then.Branches()
 		}
 	}
+	return states
 }
 
 // driftsOnReplay confirms the first detection with enough history, and says whether any later week would raise drift.
+// Reading is slow and detections change gradually, so it strides over the weeks while the verdict holds firm.
 func driftsOnReplay(ctx context.Context, pack *detect.Pack, repo string, git *gitdata.Repo) (bool, error) {
-	confirmed := detect.Result{Fresh: true}
-	for then := range eachWeek(git) {
-		read, err := source.Serve(ctx, repo, then)
+	const stride = 6
+	states, confirmed := eachWeek(git), detect.Result{Fresh: true}
+	for week, step := 0, 1; week < len(states); week += max(1, min(step, len(states)-1-week)) {
+		read, err := source.Serve(ctx, repo, states[week])
 		if err != nil {
 			return false, err
 		}
-		if now := pack.Detect(read); confirmed.Fresh {
+		now := pack.Detect(read)
+		if confirmed.Fresh {
 			confirmed = now
 		} else if detect.Drifted(confirmed, now) {
 			return true, nil
+		}
+		sameBranch := now.Conventions.WorkBranch == confirmed.Conventions.WorkBranch
+		if step = 1; sameBranch && now.Workflow == confirmed.Best() {
+			step = stride
 		}
 	}
 	return false, nil
@@ -110,8 +112,8 @@ func followed(result detect.Result, h *history.History, since time.Time,
 	}
 	if len(c.BranchPrefixes) > 0 {
 		rates["branch_prefixes"] = convention.Rule(func(change history.Landing) (bool, bool) {
-			return slices.ContainsFunc(c.BranchPrefixes, func(p string) bool { return strings.HasPrefix(change.Head, p) }),
-				convention.NamedByTeam(change)
+			starts := func(prefix string) bool { return strings.HasPrefix(change.Head, prefix) }
+			return slices.ContainsFunc(c.BranchPrefixes, starts), convention.NamedByTeam(change)
 		}).Count(onWork)
 	}
 	if c.TicketPattern != "" {

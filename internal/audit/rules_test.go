@@ -19,7 +19,9 @@ team-0/gitflow develop next|develop ? main no
 team-0/github-flow main main main - yes
 team-1/gitflow develop develop develop - ?`, " ", "\t")))
 	require.NoError(t, err)
-	plan := audit.Plan{Labels: labels, Sources: []audit.Source{source.Clones(dir)}, Packs: []*detect.Pack{detect.Default()}}
+	plan := audit.Plan{
+		Labels: labels, Sources: []audit.Source{source.Clones(dir)}, Packs: []*detect.Pack{detect.Default()},
+	}
 	report := run(t, plan)
 
 	score := report.Rules[0]

@@ -5,24 +5,21 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/branchwise/branchwise/internal/detect"
-	"github.com/branchwise/branchwise/internal/workflow"
 )
 
-var update = flag.Bool("update", false, "rewrite the signal table in docs/how-detection-works.md")
+var update = flag.Bool("update", false, "rewrite the signal table in docs/detection.md")
 
 func TestDocsListEverySignal(t *testing.T) {
-	const page = "../../docs/how-detection-works.md"
-	table := "<!-- signals -->\n| Signal | Measures | Weight in `default` | In `classic` |\n|---|---|---|---|\n"
+	const page = "../../docs/detection.md"
+	table := "<!-- signals -->\n| Signal | Measures |\n|---|---|\n"
 	for _, signal := range detect.Signals {
-		table += fmt.Sprintf("| `%s` | %s | %s | %s |\n", signal.Name, signal.Meaning,
-			weights(detect.Default(), signal), weights(detect.Classic(), signal))
+		table += fmt.Sprintf("| `%s` | %s |\n", signal.Name, signal.Meaning)
 	}
 	text, err := os.ReadFile(page)
 	require.NoError(t, err)
@@ -31,14 +28,4 @@ func TestDocsListEverySignal(t *testing.T) {
 		require.NoError(t, os.WriteFile(page, text, 0o644))
 	}
 	assert.Contains(t, string(text), table+"\n", "run go test ./internal/detect -update")
-}
-
-func weights(pack *detect.Pack, signal detect.Signal) string {
-	var cells []string
-	for _, name := range workflow.Standard {
-		if weight := pack.Workflows[name].Weights[signal.Name]; weight != 0 {
-			cells = append(cells, fmt.Sprintf("%s %.1f", name, weight))
-		}
-	}
-	return strings.Join(cells, ", ")
 }

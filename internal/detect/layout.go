@@ -39,11 +39,10 @@ type layout struct {
 	// replayedAsPushes is the part of the replayed commits that is taken for direct pushes.
 	replayedAsPushes float64
 
-	production  []placed // receive an integration branch's work
-	deployed    []placed // are named for production, or take the mainline's work under the name release or stable
-	stages      []placed // come before production
-	versions    []placed // are kept up beside the mainline, highest version first
-	integration []placed // take work too, although the mainline takes more
+	production []placed // receive an integration branch's work
+	deployed   []placed // are named for production, or take the mainline's work under the name release or stable
+	stages     []placed // come before production
+	versions   []placed // are kept up beside the mainline, highest version first
 }
 
 // placed is a branch, and how surely it belongs where the layout puts it: from 0 to 1.
@@ -55,13 +54,14 @@ type placed struct {
 func layoutOf(s *snapshot.Snapshot) *layout {
 	claims := stated.Read(s)
 	h, rankings := base.Fitted().Rank(history.Of(s, base.Nominated(claims)...), claims)
-	l := &layout{Facts: base.Facts{History: h, Claims: claims}, rankings: rankings, everyday: h.Everyday(), recent: h.Recent()}
+	l := &layout{Facts: base.Facts{History: h, Claims: claims}, rankings: rankings}
+	l.everyday, l.recent = h.Everyday(), h.Recent()
 	for _, side := range h.Sides {
 		if group, strength := l.place(side); strength >= noticeable {
 			*group = append(*group, placed{side, strength})
 		}
 	}
-	for _, group := range [][]placed{l.production, l.deployed, l.stages, l.integration} {
+	for _, group := range [][]placed{l.production, l.deployed, l.stages} {
 		slices.SortStableFunc(group, func(a, b placed) int { return cmp.Compare(b.strength, a.strength) })
 	}
 	// After a migration, only the new way of working describes the repository.
@@ -83,23 +83,20 @@ func (l *layout) place(side history.Side) (*[]placed, float64) {
 		return &l.versions, fresh(lineRest) * l.maintenance(side)
 	case side.State == history.Ahead && side.Role != history.Integration && side.TakesWork > 0:
 		return &l.versions, fresh(lineRest) * history.Saturating(len(side.Own)+side.Promotions, 2)
-	case side.State != 0 && side.Role != history.Integration, side.Role == history.Standing,
-		side.Role == history.Integration && integrates:
+	case side.State != 0, side.Role == history.Standing,
+		side.Role == history.Integration && (integrates || !l.uses(history.Deployed)):
 		return nil, 0
 	case side.Role == history.Deployed:
-		if work == history.Integration && releasing(side) >= noticeable {
-			l.production = append(l.production, placed{side, releasing(side)})
-		}
 		return &l.deployed, fresh(seasonRest)
-	case side.Role == history.Staging, side.Role == history.Integration && l.uses(history.Deployed):
-		return &l.stages, receiving(side)
-	case side.Role == history.Integration:
-		own, all := l.Weigh(l.ChangesOn(side.Name, history.Year)), l.Weigh(l.Changes)
-		return &l.integration, min(0.5, own/max(all, 1)) * fresh(history.Lately)
+	case side.Role == history.Staging, side.Role == history.Integration: // Beside production, a dev is an environment.
+		if side.Promotions == 0 {
+			return &l.stages, fresh(fastForwardRest)
+		}
+		return &l.stages, fresh(stagingRest)
 	case integrates, side.Name == l.Snapshot.DefaultBranch:
 		return &l.production, releasing(side)
-	case side.Role == history.Mainline: // With no merges into it, a second mainline is left over from a rename.
-		return &l.production, releasing(side) * history.Saturating(side.Promotions, 1)
+	case side.Role == history.Mainline && side.Promotions == 0: // It is left over from a rename.
+		return nil, 0
 	}
 	// A branch that is only fast-forwarded may be no more than a mirror or a bookmark.
 	strength := fresh(stagingRest) * history.Saturating(1+side.Promotions, 1)
@@ -114,17 +111,6 @@ func freshness(idle, rest time.Duration) float64 { return history.Fade(idle-rest
 
 func (l *layout) uses(role history.Role) bool {
 	return slices.ContainsFunc(l.withRole(role), func(p placed) bool { return p.Idle < history.Recently })
-}
-
-// receiving is how surely work still reaches an environment.
-func receiving(side history.Side) float64 {
-	switch {
-	case side.Promotions > 0:
-		return freshness(side.Idle, stagingRest)
-	case len(side.Own) > 0: // It has only changes of its own, as an experiment or a former work branch has.
-		return freshness(side.Idle, stagingRest) / 2
-	}
-	return freshness(side.Idle, fastForwardRest)
 }
 
 // releasing lets a production branch rest long, unless nothing shows that releases ever went there.
@@ -160,7 +146,7 @@ func chanceOfAny(groups ...[]placed) float64 {
 
 // alone is how surely the work branch is the only long-lived one in use.
 func (l *layout) alone() float64 {
-	return 1 - chanceOfAny(l.production, l.deployed, l.stages, l.versions, l.integration)
+	return 1 - chanceOfAny(l.production, l.deployed, l.stages, l.versions)
 }
 
 func active(groups ...[]placed) []placed {

@@ -83,7 +83,7 @@ func (p *Pack) fault() (path []string, problem string) {
 		for _, signal := range slices.Sorted(maps.Keys(rule.Weights)) {
 			path := []string{"workflows", string(name), "weights", signal}
 			if !slices.ContainsFunc(Signals, func(s Signal) bool { return s.Name == signal }) {
-				return path, fmt.Sprintf("there is no signal %q: docs/how-detection-works.md lists them", signal)
+				return path, fmt.Sprintf("there is no signal %q: docs/detection.md lists them", signal)
 			}
 			if !(math.Abs(rule.Weights[signal]) <= maxWeight) {
 				return path, outOfRange

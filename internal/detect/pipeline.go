@@ -78,8 +78,8 @@ func (l *layout) releaseNames(targets []string) (shapes []string) {
 			t.Head == t.From && !gitnames.IsReleaseBranch(t.Head) || gitnames.TopicPrefix(start) != "" {
 			continue
 		}
-		if uses[start]++; uses[start] == 2 && len(shapes) < mostShapes &&
-			!slices.ContainsFunc(l.recent, func(change history.Landing) bool { return strings.HasPrefix(change.Head, start) }) {
+		startsSo := func(change history.Landing) bool { return strings.HasPrefix(change.Head, start) }
+		if uses[start]++; uses[start] == 2 && len(shapes) < mostShapes && !slices.ContainsFunc(l.recent, startsSo) {
 			shapes = append(shapes, start+"*")
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/branchwise/branchwise/internal/detect/base"
+	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/detect/stated"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
@@ -36,10 +37,12 @@ func (l *layout) questions(c vcsconfig.Conventions) (questions []Question) {
 	ask(stated.FixBranch, cmp.Or(c.FixBranch, c.WorkBranch), l.Work, l.rankings[stated.FixBranch])
 	ask(stated.BreakingBranch, c.BreakingBranch, c.WorkBranch, l.rankings[stated.BreakingBranch])
 	ask(stated.HotfixBase, c.HotfixBase, cmp.Or(c.FixBranch, c.WorkBranch),
-		slices.DeleteFunc(slices.Clone(l.rankings[stated.HotfixBase]), func(row base.Row) bool {
-			return row.Value != "" && !slices.Contains(releasedOn(c), row.Value)
+		history.Where(l.rankings[stated.HotfixBase], func(row base.Row) bool {
+			return row.Value == "" || slices.Contains(releasedOn(c), row.Value)
 		}))
-	ask(stated.BackportMethod, c.BackportMethod, "", l.rankings[stated.BackportMethod])
+	// A wrong method costs less than a wrong base, so it takes twice the doubt.
+	ask(stated.BackportMethod, c.BackportMethod, "",
+		history.Where(l.rankings[stated.BackportMethod], func(r base.Row) bool { return r.Chance >= 2*worthAsking }))
 	slices.SortStableFunc(questions, func(a, b Question) int { return cmp.Compare(doubt[b.Key], doubt[a.Key]) })
 	return questions[:min(len(questions), mostQuestions)]
 }

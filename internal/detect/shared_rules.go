@@ -53,15 +53,14 @@ func (l *layout) staleGuides(c vcsconfig.Conventions) (findings []Finding) {
 		return nil
 	}
 	written := history.Where(l.Claims, func(c stated.Claim) bool { return c.Key == stated.WorkBranch && !c.Denied })
+	inUse := []string{l.Work, c.WorkBranch, c.FixBranch, c.BreakingBranch, stated.Default}
 	settled := map[string]bool{}
 	for _, file := range l.Snapshot.Files {
 		settled[file.Path] = strings.Contains(file.Text, code(l.Work))
 	}
 	for _, claim := range written {
 		settled[claim.Path] = settled[claim.Path] || !claim.ForContributors() ||
-			slices.ContainsFunc(claim.Values, func(name string) bool {
-				return slices.Contains([]string{l.Work, c.WorkBranch, c.FixBranch, c.BreakingBranch, stated.Default}, name)
-			})
+			slices.ContainsFunc(claim.Values, func(name string) bool { return slices.Contains(inUse, name) })
 	}
 	for _, claim := range written {
 		role := l.Role(claim.Values[0])

@@ -33,7 +33,7 @@ func singleBranch(l *layout) measurement {
 	if l.Work == "" {
 		return measurement{}
 	}
-	if l.alone() < 0.5 || len(active(l.integration)) > 0 {
+	if l.alone() < 0.5 {
 		return measurement{known: true, value: l.alone()}
 	}
 	sentence := code(l.Work) + " is the only long-lived branch in use"
@@ -74,11 +74,6 @@ func (l *layout) keptUp(p placed) string {
 }
 
 func productionBranch(l *layout) measurement {
-	if len(l.production) == 0 && len(l.integration) > 0 {
-		side := l.integration[0]
-		return found(side.strength, "%s is in use too, and has taken %s", code(side.Name),
-			phrase.Counted(max(1, len(side.Own)), "recent change"))
-	}
 	if len(l.production) == 0 {
 		return absent
 	}

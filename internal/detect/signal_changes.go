@@ -32,7 +32,7 @@ func (l *layout) routed(route history.Route) int {
 }
 
 // Imagined changes, split two to one as the two workflows are among the labels, keep a few real ones from saying much.
-const imaginedPulls, imaginedPushes = 5.0, 2.5
+const imaginedPulls, imaginedPushes = 3.0, 1.5
 
 // fewestChanges is how many real ones it takes to propose either workflow.
 const fewestChanges = 5

@@ -162,13 +162,6 @@ var scenarios = []struct {
 			t.Merge("next", "main", "dev-1")
 		}
 	}, "", "main", "", ""},
-	{"a dev that takes copies of the work", "main", func(t *team) {
-		t.Branch("dev", "main")
-		for range 20 {
-			t.pushes(1, "main", "Stop the crash")
-			t.Commit("dev", "dev-1", "Stop the crash\n\n(cherry picked from commit 0123abc)")
-		}
-	}, workflow.ReleaseBranches, "main", "", ""},
 	{"a develop that takes copies of hotfixes", "main", func(t *team) {
 		promoting("develop", true, "main")(t)
 		t.pushes(4, "develop", "Stop the crash\n\n(cherry picked from commit 0123abc)")

@@ -156,22 +156,7 @@ func NamedFor(branch string) string {
 	return ""
 }
 
-var (
-	// Words that people also give to a branch on which they try something out.
-	trialNames   = []string{"test", "testing", "demo", "sandbox", "preview", "experimental", "latest", "developer"}
-	plainVersion = anyOf(`^(v|(releases?|rel|stable|support|maint(enance)?|series|branch|lts)([/_-].*)?)?\d[\d._x-]*$`)
-	webEdit      = anyOf(`(^|-)patch-\d+$`)
-)
-
-// SurelyLongLived reports whether the name alone is enough to take a branch for a long-lived one.
-// It is stricter than KindOf: python-3.12 and demo could be long-lived, but are more often one change.
-func SurelyLongLived(branch string) bool {
-	kind := KindOf(branch)
-	if kind == Version {
-		return plainVersion().MatchString(branch)
-	}
-	return kind.LongLived() && !slices.Contains(trialNames, strings.ToLower(branch))
-}
+var webEdit = anyOf(`(^|-)patch-\d+$`)
 
 // IsUsualBase reports whether people take a branch of this name for the base, whatever the team decided:
 // the master from before a rename, or the develop of an abandoned GitFlow.

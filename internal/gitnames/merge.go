@@ -49,15 +49,12 @@ func ParseMerge(message, committer string) Merge {
 	return parsed
 }
 
-// NamesPullRequest reports whether a subject has the number that GitHub adds when it lands a pull request.
-func NamesPullRequest(message string) bool { return pullNumber().MatchString(Subject(message)) }
-
-// PullNumber is that number, or 0.
+// PullNumber is the number that GitHub adds to a subject when it lands a pull request, or 0.
 func PullNumber(message string) int {
 	return append(VersionIn(pullNumber().FindString(Subject(message))), 0)[0]
 }
 
-// NamesPullOnAnyForge is NamesPullRequest for the forms of other forges and merging tools too.
+// NamesPullOnAnyForge reports whether a message has such a number, in the form of any forge or merging tool.
 func NamesPullOnAnyForge(message string) bool {
 	subject := Subject(message)
 	hash := strings.LastIndexByte(subject, '#')

@@ -7,9 +7,7 @@ import (
 
 var (
 	breakingFooter = anyOf(`(?m-i:^BREAKING[ -]CHANGE: )`)
-	upkeepTitle    = anyOf(`^\w+\(deps(-dev)?\)`, `^(\w+: )?(bump|upgrade) `, `^deps:`,
-		`\bupdate .*\b(dependenc|translation)`, `^version packages`)
-	ticketMention = anyOf(`#\d+`, `(?-i:\b[A-Z][A-Z0-9]+-\d+)`)
+	ticketMention  = anyOf(`#\d+`, `(?-i:\b[A-Z][A-Z0-9]+-\d+)`)
 )
 
 // SaysBreaking reports whether a title or a commit message declares an incompatible change.
@@ -18,16 +16,12 @@ func SaysBreaking(message string) bool {
 	return subject.Breaking || breakingFooter().MatchString(message)
 }
 
-// SaysUpkeep reports whether a title is that of an update to dependencies, translations or versions.
-func SaysUpkeep(title string) bool { return upkeepTitle().MatchString(title) }
-
 // NamesTicket reports whether a text refers to an issue or to a tracker's ticket.
 func NamesTicket(text string) bool { return ticketMention().MatchString(text) }
 
 var (
 	routineWords = []string{
-		"bump ", "(deps", "update deps", "update dependenc", "update-dep", "dependency update", "dependencies update",
-		"lock file maintenance",
+		"bump ", "(deps", "update deps", "update-dep", "update dependency", "dependency update", "dependencies", "lock file maintenance",
 		"pre-commit autoupdate", "translated using", "translation update", "translations update",
 		"[maven-release-plugin]", "[gradle release plugin]", "next development ", "back to development", "new crowdin ",
 	}

@@ -80,7 +80,9 @@ func TestAnyTreeGivesCleanFilesInTwoLoadsWhateverItsOrder(t *testing.T) {
 }
 
 func TestFilesReadTheSameHoweverTheyWereSaved(t *testing.T) {
-	for _, saved := range []string{"dev\n", "\ufeffdev\r\n", "\xff\xfed\x00e\x00v\x00\r\x00\n\x00", "\xfe\xff\x00d\x00e\x00v\x00\n"} {
+	for _, saved := range []string{
+		"dev\n", "\ufeffdev\r\n", "\xff\xfed\x00e\x00v\x00\r\x00\n\x00", "\xfe\xff\x00d\x00e\x00v\x00\n",
+	} {
 		require.Equal(t, "dev\n", cleanText(saved))
 	}
 	require.Equal(t, "# caf\ufffd\ndev", cleanText("# caf\xe9\ndev"))

@@ -57,7 +57,8 @@ func (r Rankings) Best(kind string) string {
 // Method is the likeliest way in which fixes travel. It is left out unless it is fairly sure that they do.
 func (r Rankings) Method() string {
 	const mostDoubt = 1.0 / 3
-	if slices.ContainsFunc(r[stated.BackportMethod], func(row Row) bool { return row.Value == "" && row.Chance > mostDoubt }) {
+	doubts := func(row Row) bool { return row.Value == "" && row.Chance > mostDoubt }
+	if slices.ContainsFunc(r[stated.BackportMethod], doubts) {
 		return ""
 	}
 	return r.Best(stated.BackportMethod)

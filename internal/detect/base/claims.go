@@ -16,8 +16,9 @@ type Facts struct {
 
 // Nominated lists the branches that the files call the base of an everyday or a breaking change.
 func Nominated(claims []stated.Claim) (names []string) {
+	keys := []string{stated.WorkBranch, stated.FixBranch, stated.BreakingBranch}
 	for _, claim := range claims {
-		if !claim.Denied && slices.Contains([]string{stated.WorkBranch, stated.FixBranch, stated.BreakingBranch}, claim.Key) {
+		if !claim.Denied && slices.Contains(keys, claim.Key) {
 			names = append(names, claim.Values...)
 		}
 	}

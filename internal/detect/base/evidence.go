@@ -177,7 +177,9 @@ func (f Facts) isProduction(side history.Side) bool {
 }
 
 func (f Facts) hasProduction() bool {
-	return slices.ContainsFunc(f.Sides, func(s history.Side) bool { return s.Idle <= history.Year && f.isProduction(s) })
+	return slices.ContainsFunc(f.Sides, func(s history.Side) bool {
+		return s.Idle <= history.Year && f.isProduction(s)
+	})
 }
 
 func (f Facts) forHotfixes(side history.Side) Evidence {
@@ -190,6 +192,7 @@ func (f Facts) forHotfixes(side history.Side) Evidence {
 	left := history.Count(f.Sides, func(s history.Side) bool {
 		return gitnames.IsHotfixBranch(s.Name) && s.Idle <= history.TwoYears
 	})
+	byReleaseBranch := func(l history.Landing) bool { return gitnames.IsReleaseBranch(l.Head) }
 	lately := func(branch string) int { return len(f.On(branch, history.Year, f.Hotfixes(branch))) }
 	return Evidence{
 		"hotfixes":          history.Saturating(len(f.Hotfixes(side.Name)), 1),
@@ -197,6 +200,7 @@ func (f Facts) forHotfixes(side history.Side) Evidence {
 		"hotfixes on trunk": -history.Saturating(max(0, lately(f.Work)-lately(side.Name)), 1),
 		"hotfix branches":   history.Saturating(left, 1),
 		DirectFixes:         history.Saturating(fixes, history.Several),
+		"release branches":  is(slices.ContainsFunc(f.On(side.Name, history.Year, f.Transfers), byReleaseBranch)),
 		"stated":            max(f.states(stated.HotfixBase, side.Name), f.states(stated.HotfixName, "")),
 		"stale":             stale(side),
 	}

@@ -20,7 +20,8 @@ var (
 		pattern *regexp.Regexp
 	}{
 		{vcsconfig.TicketSlot,
-			regexp.MustCompile(`^[\[(]?(?:[\w/-]*[#/]|[A-Z]{2,})??(` + vcsconfig.TicketPattern + `)[\])]?(?::| [-|])? ?`)},
+			regexp.MustCompile(`^[\[(]?(?:[\w/-]*[#/]|[A-Z]{2,})??(` +
+				vcsconfig.TicketPattern + `)[\])]?(?::| [-|])? ?`)},
 		{vcsconfig.TypeSlot, regexp.MustCompile(`^(` + vcsconfig.EmojiPattern + `) ?`)},
 		{vcsconfig.TypeSlot, regexp.MustCompile(`^[\[(]?([\pL/]+)(?:[\])]:? ?|: | - |\(| #)`)},
 		{vcsconfig.TypeSlot, regexp.MustCompile(`^([A-Z]{2,}) `)},
@@ -119,7 +120,8 @@ func (e Evidence) titleFormat(conventional bool) Found {
 func mostExactFirst(a, b string) int {
 	more := func(part string) int { return strings.Count(b, part) - strings.Count(a, part) }
 	fixedWord := func(shape string) int { return len(startsWithWord.FindAllString(shape, 1)) }
-	return cmp.Or(fixedWord(b)-fixedWord(a), more("{"), more(vcsconfig.TicketSlot), more(vcsconfig.TypeSlot), len(b)-len(a), cmp.Compare(a, b))
+	return cmp.Or(fixedWord(b)-fixedWord(a), more("{"), more(vcsconfig.TicketSlot), more(vcsconfig.TypeSlot),
+		len(b)-len(a), cmp.Compare(a, b))
 }
 
 func fitting(shape vcsconfig.Shape, titles []string) (tally Tally) {

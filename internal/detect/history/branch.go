@@ -77,7 +77,9 @@ func (h *History) sortBranches() {
 		}
 		return 2 + int(b.role)
 	}
-	slices.SortFunc(h.branches, func(a, b *branch) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.Name, b.Name)) })
+	slices.SortFunc(h.branches, func(a, b *branch) int {
+		return cmp.Or(rank(a)-rank(b), strings.Compare(a.Name, b.Name))
+	})
 }
 
 func (b *branch) follow(s *snapshot.Snapshot, tip string, main *branch) {

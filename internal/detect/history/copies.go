@@ -20,7 +20,8 @@ func (h *History) isCopy(l Landing) bool {
 func (h *History) repeats(commit snapshot.Commit, on *branch) bool {
 	return slices.ContainsFunc(h.branches, func(other *branch) bool {
 		upstream := other.Name == h.Snapshot.DefaultBranch || other.role == Integration || other.role == Mainline
-		if !upstream || other == on || other.holds(commit.ID) || other.CommittedAt.Before(commit.AuthoredAt.Add(-Lately)) {
+		if !upstream || on.holds(other.Tip) || other.holds(commit.ID) ||
+			other.CommittedAt.Before(commit.AuthoredAt.Add(-Lately)) {
 			return false
 		}
 		if other.originals == nil {

@@ -109,13 +109,12 @@ func (h *History) ChangesOn(branch string, within time.Duration) []Landing {
 // the branches that take only copies or one kind of change, and the time before the work branch took its first.
 func (h *History) Everyday() []Landing {
 	// The further back it must go, the fewer changes will do.
-	const wanted, wantedOfAYear, wantedOfWhatWasRead = 30, 10, 5
+	const wanted, wantedOfWhatWasRead = 30, 5
 	var latest []Landing
 	since, lastOnWork := h.ReadSince(), -1
 	for _, change := range h.Changes {
-		age, n := h.Age(change.At), len(latest)
-		if age > Recently && n >= wanted || age > Year && n >= wantedOfAYear ||
-			change.At.Before(since) && n >= wantedOfWhatWasRead {
+		n := len(latest)
+		if h.Age(change.At) > Recently && n >= wanted || change.At.Before(since) && n >= wantedOfWhatWasRead {
 			break
 		}
 		if change.Branch == h.Work {

@@ -78,15 +78,16 @@ func (h *History) isHalfOfAPair(name string) bool {
 	return pairs(name) || name == main && slices.ContainsFunc(h.Snapshot.Focus(), pairs)
 }
 
-// assignRoles judges branches by what happens to them, and drops the topics.
+// assignRoles judges the branches with unusual names by what happens to them, and drops the topics.
 // It reports whether the table of landings is out of date as a result.
 func (h *History) assignRoles(nominated []string) (changed bool) {
+	usesBors := h.Snapshot.Branch("trying") != nil || slices.Contains(h.Snapshot.Paths, "bors.toml")
 	for _, b := range h.branches {
-		if b.role == Topic || b.role == Integration && b.Name != h.Snapshot.DefaultBranch {
-			role := h.roleByLandings(b, slices.Contains(nominated, b.Name))
-			b.role, changed = role, changed || role != b.role
+		if b.role == Topic {
+			b.role = h.roleByLandings(b, slices.Contains(nominated, b.Name))
+			changed = changed || b.role != Topic
 		}
-		if b.Name == "staging" && (h.Snapshot.Branch("trying") != nil || slices.Contains(h.Snapshot.Paths, "bors.toml")) {
+		if b.Name == "staging" && usesBors {
 			b.role, changed = Topic, true // the merge queue of bors
 		}
 		changed = changed || b.role == Topic && slices.ContainsFunc(h.Landings, func(l Landing) bool {
@@ -126,8 +127,6 @@ func (h *History) roleByLandings(b *branch, nominated bool) Role {
 		return given[other.Name] >= Several && 2*given[other.Name] > steps[other.Name]
 	})
 	switch isPromotedTo := promotions >= Several && 2*promotions > taken; {
-	case b.role == Integration && copies < max(2*Several, taken/3): // A real one takes a few copies too, of hotfixes.
-		return Integration
 	case gitnames.NamedFor(b.Name) != "":
 		return Standing
 	case isPromotedTo && feeds:

@@ -3,7 +3,6 @@ package history
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/branchwise/branchwise/internal/gitnames"
@@ -101,7 +100,6 @@ func (h *History) landingOfCommit(commit snapshot.Commit, b *branch) Landing {
 	// From anyone else the number may be an issue's, unless a tool's merges are the rule here.
 	case namesPull(commit) && b.numbersPulls && !commit.ViaRead, gitnames.LinksPull(commit.Message):
 		change.Route = PullRequest
-	case appliedByHand(commit): // and so pushed
 	case committedLater || commit.Author.Name != commit.Committer.Name && commit.Committer.Name != "GitHub":
 		change.Route = Replayed
 	}
@@ -110,9 +108,7 @@ func (h *History) landingOfCommit(commit snapshot.Commit, b *branch) Landing {
 	}
 	change.Author, change.Title = authored.Author.Name, cmp.Or(change.Title, gitnames.Subject(authored.Message))
 	change.Titled = change.Titled || change.Route == PullRequest && change.Method != MergeCommit
-	// A CI job often commits what it has generated under the name of whoever set it off.
-	generated := change.Route == Replayed && !committedLater && commit.Committer.Automated()
-	change.ByBot = authored.Author.Automated() || generated
+	change.ByBot = authored.Author.Automated()
 	if change.Route == PullRequest {
 		change.Pull = snapshot.Pull{
 			Number: gitnames.PullNumber(commit.Message), Title: change.Title, Author: authored.Author,
@@ -134,12 +130,6 @@ func (h *History) RebasesBotsPulls() bool {
 	return Count(h.On(h.Work, HalfYear, h.Landings), func(l Landing) bool {
 		return l.ByBot && l.Route == Replayed && !l.Commits[0].Committer.Automated()
 	}) > 1
-}
-
-// appliedByHand recognises a patch that its committer signed off for someone else, which no merge button does.
-func appliedByHand(commit snapshot.Commit) bool {
-	return commit.Author.Name != commit.Committer.Name &&
-		strings.Contains(commit.Message, "\nSigned-off-by: "+commit.Committer.Name+" <")
 }
 
 func parseMerge(commit snapshot.Commit) gitnames.Merge {

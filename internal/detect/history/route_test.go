@@ -44,10 +44,7 @@ func TestACommitTellsItsRoute(t *testing.T) {
 		{"Tidy up\n\nPart-of: <https://example.com/merge_requests/12>", "dev-2", time.Hour, history.PullRequest},
 		{"Tidy up\n\nGitOrigin-RevId: 0123abc", "dev-2", 0, history.Exported},
 		{"Tidy up\n\nSigned-off-by: dev-1 <dev-1@example.com>", "dev-2", time.Hour, history.Replayed},
-		{"Tidy up\n\nSigned-off-by: dev-1 <dev-1@example.com>\nSigned-off-by: dev-2 <dev-2@example.com>", "dev-2",
-			time.Hour, history.Pushed},
 		{"Tidy up", "mergify[bot]", time.Hour, history.Replayed},
-		{"Write the docs", "github-actions[bot]", 0, noChange},
 		{"chore(release): 1.2.3 [skip ci]", "dev-1", 0, noChange},
 		{"[maven-release-plugin] prepare for next development iteration", "dev-1", 0, noChange},
 	} {

@@ -12,32 +12,32 @@ penalties:
   migration: 0.2
 workflows:
   gitflow:
-    base: -0.26
+    base: -0.42
     weights:
-      long_topics: 0.6
-      production_branch: 4.31
-      tagged_production: 1.33
+      long_topics: 0.26
+      production_branch: 5.64
+      tagged_production: 0.89
   github-flow:
-    base: 0.95
+    base: 0.94
     weights:
-      pull_requests: 3.52
-      rebased_commits: 2.05
-      single_branch: 0.52
+      pull_requests: 3.28
+      rebased_commits: 2.55
+      single_branch: 0.22
   gitlab-flow:
-    base: -1.18
+    base: -1.45
     weights:
-      deployment_branch: 5.09
-      production_branch: 2.29
-      staging_branches: 4.56
+      deployment_branch: 7.71
+      production_branch: 3.24
+      staging_branches: 5.17
   release-branches:
-    base: 0.3
+    base: 0.56
     weights:
-      branch_per_version: 1.76
-      maintained_versions: 1.86
-      travelling_fixes: 0.96
+      branch_per_version: 1.65
+      maintained_versions: 1.78
+      travelling_fixes: 2.22
   trunk-based:
-    base: 0.18
+    base: 0.37
     weights:
-      direct_pushes: 5.75
-      reviewed_elsewhere: 3.81
-      single_branch: 0.61
+      direct_pushes: 5.11
+      reviewed_elsewhere: 4.62
+      single_branch: 0.34

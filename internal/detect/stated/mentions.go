@@ -65,7 +65,8 @@ func (repo repository) namedAt(s words, i int) string {
 	marked := w.quoted || plain != w.lower || i == 0 && s.is(1, ":")
 	// "Against master" needs no more, but "against the main repository" is no branch.
 	placed := s.is(i+1, "branch") && !s.is(i-1, "a|an|your|new|each|every") ||
-		s.is(i-1, "against|from|off|on|into|target*|base|branch|:|checkout|switch") || s.is(i-1, "to") && plain != "develop"
+		s.is(i-1, "against|from|off|on|into|target*|base|branch|:|checkout|switch") ||
+		s.is(i-1, "to") && plain != "develop"
 	// "The development branch" may describe one with another name.
 	if marked || placed && (name != "" && gitnames.KindOf(name).LongLived() || usual && plain != "development") {
 		return cmp.Or(name, plain)

@@ -30,7 +30,8 @@ func Write(w io.Writer, name string, r detect.Result) error {
 	}
 	fmt.Fprintln(&page, headline(harmless(name), r))
 	if r.Fit.Total > 0 {
-		fmt.Fprintf(&page, "The rules below fit %d of the last %s.\n", r.Fit.Count, phrase.Counted(r.Fit.Total, "pull request"))
+		pulls := phrase.Counted(r.Fit.Total, "pull request")
+		fmt.Fprintf(&page, "The rules below fit %d of the last %s.\n", r.Fit.Count, pulls)
 	}
 	section("Warnings", bullets(r.Warnings))
 	if m := r.Migration; m != nil {
