@@ -140,6 +140,19 @@ func TestOnePersonsRebasedPullRequestsAreNeverConfidentlyCalledPushes(t *testing
 	assert.NotEqual(t, workflow.TrunkBased, detect.Default().Detect(history.clone(t)).Workflow)
 }
 
+func TestANewVersionLineInheritsTheMainlinesHabits(t *testing.T) {
+	history := newTeam("2.x")
+	history.Branch("main", "2.x")
+	history.pulls(30, sample.Pull{Base: "main", Method: sample.Squash})
+	history.Branch("2.x", "main")
+	history.pushes(1, "2.x", "Start version 2")
+	history.bothWays(t, func(t *testing.T, s *snapshot.Snapshot) {
+		result := detect.Default().Detect(s)
+		assert.Equal(t, workflow.GitHubFlow, result.Workflow)
+		assert.Equal(t, "2.x", result.Conventions.WorkBranch)
+	})
+}
+
 func TestMovingTheDefaultBranchIsNoMigration(t *testing.T) {
 	for _, move := range [][2]string{{"master", "2.x"}, {"staging", "main"}, {"master", "main"}, {"1.x", "2.x"}} {
 		t.Run(move[0]+" to "+move[1], func(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/gitnames"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 // pipeline is the branches that work is promoted through, in that order. It is traced back from production,
@@ -83,5 +84,10 @@ func (l *layout) releaseNames(targets []string) (shapes []string) {
 			shapes = append(shapes, start+"*")
 		}
 	}
-	return shapes
+	// The key replaces the usual shapes, which a team may use now and then beside its own.
+	usual := vcsconfig.Conventions{}.ReleaseShapes()
+	if shapes = history.Where(shapes, func(s string) bool { return !slices.Contains(usual, s) }); len(shapes) == 0 {
+		return nil
+	}
+	return append(shapes, usual...)
 }

@@ -19,9 +19,9 @@ const (
 // questions are the close calls among a reading's conventions, the closest first.
 func (l *layout) questions(c vcsconfig.Conventions) (questions []Question) {
 	doubt := map[string]float64{}
-	ask := func(key, proposed, fallback string, rows ...[]base.Row) {
+	ask := func(key, proposed, fallback string, rows []base.Row) {
 		choices := []string{cmp.Or(proposed, fallback)}
-		for _, row := range slices.Concat(rows...) {
+		for _, row := range rows {
 			value := cmp.Or(row.Value, fallback)
 			// Fixes made on production prove no route for hotfixes, but they are a reason to ask.
 			isClose := row.Chance >= worthAsking || row.Evidence[base.DirectFixes] >= 0.5
@@ -33,7 +33,12 @@ func (l *layout) questions(c vcsconfig.Conventions) (questions []Question) {
 			questions = append(questions, Question{key, choices})
 		}
 	}
-	ask(stated.WorkBranch, c.WorkBranch, l.Work, l.rankings[stated.WorkBranch], l.rankings[base.Trunk][1:])
+	// While this one is open the check fails nothing, so a rival must be in use or be much likelier.
+	rivals := slices.Concat(l.rankings[stated.WorkBranch], l.rankings[base.Trunk][1:])
+	ask(stated.WorkBranch, c.WorkBranch, l.Work, history.Where(rivals, func(row base.Row) bool {
+		inUse := len(l.ChangesOn(cmp.Or(row.Value, l.Work), history.Recently)) >= history.Several
+		return inUse || row.Chance >= 3*worthAsking
+	}))
 	ask(stated.FixBranch, cmp.Or(c.FixBranch, c.WorkBranch), l.Work, l.rankings[stated.FixBranch])
 	ask(stated.BreakingBranch, c.BreakingBranch, c.WorkBranch, l.rankings[stated.BreakingBranch])
 	ask(stated.HotfixBase, c.HotfixBase, cmp.Or(c.FixBranch, c.WorkBranch),

@@ -22,7 +22,7 @@ func TestGitFlowIsReadWithItsConventionsAndSupport(t *testing.T) {
 		result := detect.Default().Detect(s)
 		assert.Equal(t, vcsconfig.Conventions{
 			WorkBranch: "develop", DefaultBranch: "main", ProductionBranch: "main", HotfixBase: "main",
-			HotfixName: "hotfix/*", ReleaseNames: []string{"release/*"},
+			HotfixName:     "hotfix/*",
 			BranchPrefixes: []string{"feature/"}, TicketPattern: `(^|/)#?\d+[-_]`, MergeMethod: "merge",
 			TagPattern: "vX.Y.Z",
 		}, result.Conventions)
@@ -75,7 +75,7 @@ func TestEachArrowHasItsOwnMergesAndASandboxIsNoStage(t *testing.T) {
 		result := detect.Default().Detect(s)
 		assert.Equal(t, []string{"stages/prod"}, result.Conventions.Environments)
 		assert.Equal(t, detect.Step{From: "main", To: "stages/prod", Label: "4 merges"}, result.Flow[1])
-		assert.Equal(t, []string{"sprint-*"}, result.Conventions.ReleaseNames)
+		assert.Equal(t, []string{"sprint-*", "release/*", "release-*"}, result.Conventions.ReleaseNames)
 	})
 }
 

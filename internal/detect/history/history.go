@@ -57,7 +57,9 @@ func (h *History) WorkingOn(name string) *History {
 	}
 	seen.Work, seen.Landings = name, slices.Clone(h.Landings)
 	for i, landing := range h.Landings {
-		if landing.AlsoOn != "" && landing.Branch != name && work.wasTip[landing.landed] {
+		// A version line that carries on where the mainline stopped has inherited its past.
+		inherited := work.role == Versioned && h.Role(landing.Branch) == Mainline && h.Follows(landing.Branch, name)
+		if (landing.AlsoOn != "" || inherited) && landing.Branch != name && work.wasTip[landing.landed] {
 			seen.Landings[i].Branch, seen.Landings[i].AlsoOn = name, landing.Branch
 		}
 	}
