@@ -11,6 +11,7 @@ import (
 	"github.com/branchwise/branchwise/internal/agents/checkout"
 	"github.com/branchwise/branchwise/internal/agents/configclient"
 	"github.com/branchwise/branchwise/internal/agents/guidance"
+	"github.com/branchwise/branchwise/internal/agents/mcpserver"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
@@ -23,6 +24,13 @@ type configFlags struct {
 func (f configFlags) server() checkout.Server {
 	token := cmp.Or(os.Getenv("GITHUB_TOKEN"), os.Getenv("GH_TOKEN"))
 	return checkout.Server{URL: f.Server, Token: token, Repository: os.Getenv("GITHUB_REPOSITORY")}
+}
+
+// project is the one in the current folder.
+func (f configFlags) project(ctx context.Context) (mcpserver.Project, error) {
+	project, err := mcpserver.Open(ctx, ".", f.server())
+	project.NoCommands = os.Getenv("GEMINI_CLI") != ""
+	return project, err
 }
 
 type configCommand struct {

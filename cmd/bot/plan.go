@@ -22,15 +22,16 @@ type planCommand struct {
 }
 
 func (c *planCommand) Run(ctx context.Context) error {
-	plan, err := mcpserver.Plan(ctx, ".", c.server(), guidance.Request{
+	project, err := c.project(ctx)
+	if err != nil {
+		return err
+	}
+	plan, err := project.Plan(guidance.Request{
 		Kind: guidance.Kind(c.Kind), Description: strings.Join(c.Description, " "),
 		Ticket: c.Ticket, Scope: c.Scope, Affects: c.Affects, Target: c.Target,
 	})
 	if err != nil {
 		return err
-	}
-	if os.Getenv("GEMINI_CLI") != "" { // Gemini CLI's policy is to refuse a command that a tool gave it.
-		plan.Plan = plan.WithoutCommands()
 	}
 	if c.JSON {
 		return writeIndented(os.Stdout, plan)

@@ -15,7 +15,11 @@ type whereCommand struct {
 }
 
 func (c *whereCommand) Run(ctx context.Context) error {
-	found, err := mcpserver.Find(ctx, ".", c.server(), c.Change)
+	project, err := c.project(ctx)
+	if err != nil {
+		return err
+	}
+	found, err := project.Find(mcpserver.FindRequest{Change: c.Change})
 	if err != nil {
 		return err
 	}

@@ -21,4 +21,6 @@ func TestWhereAndFindChangeAgree(t *testing.T) {
 		require.NoError(t, err)
 		assert.JSONEq(t, w.bot(0, "where", change, "--json"), string(told))
 	}
+	w.env = append(w.env, "GEMINI_CLI=1")
+	assert.NotContains(t, w.bot(0, "where", "HEAD")+w.bot(0, "where")+w.bot(0, "plan", "fix", "it"), "gh pr create")
 }

@@ -28,7 +28,9 @@ func TestClonesAcceptThePlan(t *testing.T) {
 		if _, err := os.Stat(clone); err != nil || strings.HasPrefix(line, "#") {
 			continue
 		}
-		plan, err := mcpserver.Plan(t.Context(), clone, checkout.Server{}, guidance.Request{
+		project, err := mcpserver.Open(t.Context(), clone, checkout.Server{})
+		require.NoError(t, err, cells[0])
+		plan, err := project.Plan(guidance.Request{
 			Kind: guidance.Fix, Description: "stop the crash", Scope: "core", Ticket: cells[1],
 		})
 		require.NoError(t, err, cells[0])

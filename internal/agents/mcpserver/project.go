@@ -19,13 +19,13 @@ type Standing struct {
 	Notice    string `json:"notice,omitempty"`
 }
 
-type project struct {
-	path   string
-	source checkout.Server
-}
-
-type knowledge struct {
+// Project is what is known of a project at one moment. Its methods are the tools.
+type Project struct {
 	Standing
+	// NoCommands is for Gemini CLI, whose policy is to refuse a command that a tool gave it.
+	// It gets the facts, and writes its commands from the project's own instructions.
+	NoCommands bool
+
 	checkout *checkout.Checkout
 	config   vcsconfig.Config
 	workflow workflow.Name // that of the config, or unclear
@@ -33,41 +33,42 @@ type knowledge struct {
 
 const unconfirmed = "Unconfirmed: %s. Tell the user so; they can confirm or correct it with `bot init`."
 
-func (p project) read(ctx context.Context) (known knowledge, err error) {
-	if known.checkout, err = checkout.Open(p.path); err != nil {
-		return known, err
+// Open reads the project that holds path. With no confirmed config, it goes by detection.
+func Open(ctx context.Context, path string, source checkout.Server) (p Project, err error) {
+	if p.checkout, err = checkout.Open(path); err != nil {
+		return p, err
 	}
-	known.config, err = known.checkout.Config(ctx, p.source)
-	known.Confirmed, known.workflow = err == nil, known.config.Workflow
-	known.Notice = cmp.Or(known.checkout.GoneNotice(known.config), known.config.Outdated)
-	if known.config.InheritedFrom != "" && known.Notice == "" {
-		known.Notice = "These rules are the account's default, which this repository's history agrees with."
+	p.config, err = p.checkout.Config(ctx, source)
+	p.Confirmed, p.workflow = err == nil, p.config.Workflow
+	p.Notice = cmp.Or(p.checkout.GoneNotice(p.config), p.config.Outdated)
+	if p.config.InheritedFrom != "" && p.Notice == "" {
+		p.Notice = "These rules are the account's default, which this repository's history agrees with."
 	}
 	if errors.Is(err, checkout.ErrNoConfig) {
-		err = known.guess(ctx, p.path)
+		err = p.guess(ctx, path)
 	}
-	known.config = known.config.Normal()
-	return known, err
+	p.config = p.config.Normal()
+	return p, err
 }
 
-func (k *knowledge) guess(ctx context.Context, path string) error {
+func (p *Project) guess(ctx context.Context, path string) error {
 	history, err := githistory.Read(ctx, path)
 	if errors.Is(err, githistory.ErrNotARepository) {
-		_, k.config.Type, err = vcsconfig.Root(path)
-		k.workflow = workflow.Unclear
-		k.Notice = fmt.Sprintf(unconfirmed, "this project seems to use "+k.config.Type.Title())
+		_, p.config.Type, err = vcsconfig.Root(path)
+		p.workflow = workflow.Unclear
+		p.Notice = fmt.Sprintf(unconfirmed, "this project seems to use "+p.config.Type.Title())
 		return err
 	} else if err != nil {
 		return err
 	}
 	result := detect.Default().Detect(history)
-	k.config = vcsconfig.New(result.Workflow, result.Conventions)
-	k.workflow = result.Workflow
-	k.Notice = fmt.Sprintf(unconfirmed,
+	p.config = vcsconfig.New(result.Workflow, result.Conventions)
+	p.workflow = result.Workflow
+	p.Notice = fmt.Sprintf(unconfirmed,
 		fmt.Sprintf("history suggests %s (%.0f%% confident)", result.Workflow.Title(), 100*result.Confidence))
 	if result.Workflow == workflow.Unclear {
-		k.config.Workflow = workflow.Custom
-		k.Notice = fmt.Sprintf(unconfirmed, "history shows no clear workflow, so these conventions are a guess")
+		p.config.Workflow = workflow.Custom
+		p.Notice = fmt.Sprintf(unconfirmed, "history shows no clear workflow, so these conventions are a guess")
 	}
 	return nil
 }
