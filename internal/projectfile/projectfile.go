@@ -22,7 +22,7 @@ var ErrOutside = errors.New("links to a place outside the project's files: repla
 
 // Read returns the file name, a slash-separated path under root.
 func Read(root, name string) (content []byte, exists bool, err error) {
-	path, err := resolve(root, name)
+	path, _, err := resolve(root, name)
 	if err != nil {
 		return nil, false, err
 	}
@@ -42,7 +42,7 @@ func Read(root, name string) (content []byte, exists bool, err error) {
 
 // Write replaces the file atomically, keeping its permissions and any link to it.
 func Write(root, name string, content []byte) error {
-	path, err := resolve(root, name)
+	path, _, err := resolve(root, name)
 	if err != nil {
 		return err
 	}
@@ -58,36 +58,27 @@ func Write(root, name string, content []byte) error {
 
 // RealPath is the slash-separated path under root that name leads to, after any links.
 func RealPath(root, name string) (string, error) {
-	top, err := resolve(root, ".")
-	if err != nil {
-		return "", err
-	}
-	path, err := resolve(root, name)
-	if err != nil {
-		return "", err
-	}
-	path, err = filepath.Rel(top, path)
-	return filepath.ToSlash(path), err
+	_, inside, err := resolve(root, name)
+	return inside, err
 }
 
-func resolve(root, name string) (string, error) {
-	root, err := filepath.Abs(root)
-	if err != nil {
-		return "", err
+// resolve gives the place that name leads to, in full and as RealPath does.
+func resolve(root, name string) (path, inside string, err error) {
+	if root, err = filepath.Abs(root); err != nil {
+		return "", "", err
 	}
 	if root, err = filepath.EvalSymlinks(root); err != nil {
-		return "", err
+		return "", "", err
 	}
-	path, err := followLinks(filepath.Join(root, name), 0)
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", name, err)
+	if path, err = followLinks(filepath.Join(root, name), 0); err != nil {
+		return "", "", fmt.Errorf("%s: %w", name, err)
 	}
-	inside, err := filepath.Rel(root, path)
-	folders := strings.Split(strings.ToLower(filepath.ToSlash(inside)), "/")
-	if err != nil || !filepath.IsLocal(inside) || slices.Contains(folders, ".git") {
-		return "", fmt.Errorf("%s %w", name, ErrOutside)
+	inside, err = filepath.Rel(root, path)
+	inside = filepath.ToSlash(inside)
+	if err != nil || !filepath.IsLocal(inside) || slices.Contains(strings.Split(strings.ToLower(inside), "/"), ".git") {
+		return "", "", fmt.Errorf("%s %w", name, ErrOutside)
 	}
-	return path, nil
+	return path, inside, nil
 }
 
 // followLinks is filepath.EvalSymlinks for a path that may not exist yet.

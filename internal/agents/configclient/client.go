@@ -53,19 +53,15 @@ func Fetch(ctx context.Context, server, token, repository string) (vcsconfig.Con
 	_ = json.Unmarshal(body, &refused)
 	switch {
 	case status == http.StatusOK:
-		return readReply(body)
+		config, err := vcsconfig.Parse(body)
+		if err != nil {
+			return none, fmt.Errorf("the server's answer is not a config: %w", err)
+		}
+		return config, nil
 	case status == http.StatusNotFound && refused.Message == api.NotFoundMessage:
 		return none, fmt.Errorf("%s: %w", repository, ErrNotFound)
 	case refused.Message == "":
 		refused.Message = "Is that the address of a Branchwise server?"
 	}
 	return none, fmt.Errorf("%s answered %d. %s", address.Host, status, phrase.OneLine(refused.Message, 200))
-}
-
-func readReply(body []byte) (vcsconfig.Config, error) {
-	c, err := vcsconfig.Parse(body)
-	if err != nil {
-		return c, fmt.Errorf("the server's answer is not a config: %w", err)
-	}
-	return c, nil
 }
