@@ -95,6 +95,13 @@ func hasShape(branch, shape string) bool {
 	return starts && len(rest) > len(after) && strings.HasSuffix(rest, after)
 }
 
+// IsConventional reports whether commits are Conventional Commits. A list of types implies it, unless a style is set.
+func (c Config) IsConventional() bool {
+	rules := c.Conventions
+	return cmp.Or(rules.CommitStyle, c.Adaptations.CommitStyle) == ConventionalCommits ||
+		rules.CommitStyle == "" && len(rules.CommitTypes) > 0
+}
+
 // TicketGoesIn reports whether a ticket is asked for in this place: InBranch, InTitle or InCommit.
 func (c Conventions) TicketGoesIn(place string) bool {
 	if len(c.TicketIn) == 0 {

@@ -137,7 +137,7 @@ func (c checker) notes() (notes []string) {
 	case c.verdict.Message != "" && c.verdict.BelongsOn != c.Base && c.IsDeployed(c.Base) && !c.Fork:
 		notes = append(notes, c.namesThatGoTo(c.Base))
 	}
-	if c.squashed() && c.Title == "" && isConventional(c.config) && len(basecheck.WithoutMerges(c.Own)) > 1 {
+	if c.squashed() && c.Title == "" && c.config.IsConventional() && len(basecheck.WithoutMerges(c.Own)) > 1 {
 		notes = append(notes, "The commits will be squashed, so give the pull request a title like `feat: add search`.")
 	}
 	return append(notes, c.Gaps...)

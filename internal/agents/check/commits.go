@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,16 +14,11 @@ import (
 
 // HasRulesForCommits reports whether a config asks anything of a commit's message.
 func HasRulesForCommits(config vcsconfig.Config) bool {
-	return isConventional(config) || config.Conventions.SignOff || config.Conventions.TicketGoesIn(vcsconfig.InCommit)
-}
-
-func isConventional(config vcsconfig.Config) bool {
-	style := cmp.Or(config.Adaptations.CommitStyle, config.Conventions.CommitStyle)
-	return style == vcsconfig.ConventionalCommits || len(config.Conventions.CommitTypes) > 0
+	return config.IsConventional() || config.Conventions.SignOff || config.Conventions.TicketGoesIn(vcsconfig.InCommit)
 }
 
 func (c checker) commitStyle() *Finding {
-	if !isConventional(c.config) {
+	if !c.config.IsConventional() {
 		return nil
 	}
 	types, ofType, example := c.rules.CommitTypes, "", "feat"

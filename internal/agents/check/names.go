@@ -28,7 +28,7 @@ func (c checker) branchName() *Finding {
 		return nil
 	}
 	better := c.newTopicName(c.lastWord())
-	if !usableName(better) {
+	if !guidance.UsableName(better) {
 		better = prefixes[0] + "NAME"
 	}
 	return &Finding{
@@ -110,7 +110,7 @@ func (c checker) ticketInCommits() *Finding {
 		return nil
 	}
 	better := "TICKET SUMMARY"
-	if isConventional(c.config) {
+	if c.config.IsConventional() {
 		better = "TYPE: TICKET SUMMARY"
 	}
 	return c.subjectMiss("ticket", c.lacksTicket(), "holds no "+c.ticket(), "hold no "+c.ticket(), better)

@@ -219,14 +219,10 @@ func (c checker) newTopicName(words string) string {
 // gh may call a fork's branch something else, and Git would read a name such as -x as an option.
 func (c checker) localBranch() string {
 	branch := cmp.Or(c.Local.Branch, c.Head)
-	if c.Local.Detached != "" || c.Number > 0 && c.Fork || !usableName(branch) {
+	if c.Local.Detached != "" || c.Number > 0 && c.Fork || !guidance.UsableName(branch) {
 		return ""
 	}
 	return branch
-}
-
-func usableName(branch string) bool {
-	return !strings.HasPrefix(branch, "-") && vcsconfig.CheckBranchName(branch) == nil
 }
 
 func (c checker) git(arguments string) string {

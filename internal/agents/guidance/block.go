@@ -71,23 +71,18 @@ func RulesWithoutCommands(c vcsconfig.Config, role Role) []string {
 // rulesFor gives each topic of the conventions one line, which is what keeps the block short.
 func rulesFor(c vcsconfig.Config, role Role, commands string) []string {
 	c = c.Normal()
+	rules := []string{teamWords(c), advice(c, role)}
 	if c.Type != vcsconfig.Git {
-		return withoutEmpty(append([]string{teamWords(c), advice(c, role)}, rulesWithoutGit(c)...))
+		return withoutEmpty(append(rules, rulesWithoutGit(c)...))
 	}
 	lines := make([][]string, vcsconfig.MaintainersTopic+1)
 	lines[vcsconfig.WorkTopic] = []string{c.GoneNotice(), c.UncertainNotice(), unknownBase(c)}
 	for _, sentence := range c.Sentences() {
-		switch topic := sentence.Topic; {
-		case role != Developer && topic <= vcsconfig.VersionsTopic:
-			lines[topic] = append(lines[topic], sentence.Text)
-		case role == Developer && agentsNeed(c, sentence):
-			lines[topic] = append(lines[topic], sentence.Text)
+		if needs(role, c, sentence) {
+			lines[sentence.Topic] = append(lines[sentence.Topic], sentence.Text)
 		}
 	}
-	rules := []string{teamWords(c)}
-	if role != Developer {
-		rules = append(rules, advice(c, role))
-	} else {
+	if role == Developer {
 		lines[vcsconfig.WorkTopic] = append(lines[vcsconfig.WorkTopic], commands)
 	}
 	for _, line := range lines {
@@ -96,9 +91,12 @@ func rulesFor(c vcsconfig.Config, role Role, commands string) []string {
 	return withoutEmpty(rules)
 }
 
-// agentsNeed leaves out what changes nothing in an agent's work.
-func agentsNeed(c vcsconfig.Config, sentence vcsconfig.Sentence) bool {
-	if sentence.Key == vcsconfig.MergeMethodKey {
+// needs leaves out what changes nothing in the work of an agent in this role.
+func needs(role Role, c vcsconfig.Config, sentence vcsconfig.Sentence) bool {
+	switch {
+	case role != Developer:
+		return sentence.Topic <= vcsconfig.VersionsTopic
+	case sentence.Key == vcsconfig.MergeMethodKey:
 		return c.Conventions.MergeMethod != vcsconfig.MergeCommit
 	}
 	return sentence.Topic != vcsconfig.MaintainersTopic

@@ -26,32 +26,31 @@ type Clone struct {
 	Stored map[string]string
 }
 
-// remotes are the names to write in commands.
-func (c Clone) remotes() (fetch, push string) {
-	usable := func(name string) string {
-		if strings.HasPrefix(name, "-") || vcsconfig.CheckBranchName(name) != nil {
-			return "origin"
-		}
-		return name
+// remoteName is what to call a remote in a command.
+func remoteName(name string) string {
+	if !UsableName(name) {
+		return "origin"
 	}
-	return usable(c.Fetch), usable(c.Push)
+	return name
 }
+
+// isFork reports whether the clone pushes to another repository than the project's.
+func (c Clone) isFork() bool { return remoteName(c.Fetch) != remoteName(c.Push) }
 
 // startPoint names the newest known commit of a long-lived branch.
 func (c Clone) startPoint(base string) string {
-	fetch, _ := c.remotes()
 	switch {
 	case c.NoRemote && slices.Contains(c.Local, base):
 		return "refs/heads/" + base
 	case c.NoRemote: // A sandbox often has one branch, under a name of its own.
 		return "HEAD"
 	}
-	return c.tracking(fetch, base)
+	return c.tracking(base)
 }
 
 // tracking names the ref that FetchCommand writes, in full where Git would find the short name ambiguous.
-func (c Clone) tracking(remote, branch string) string {
-	name := remote + "/" + branch
+func (c Clone) tracking(branch string) string {
+	name := remoteName(c.Fetch) + "/" + branch
 	if slices.Contains(c.Local, name) || c.Tags[name] != "" {
 		return "refs/remotes/" + name
 	}
@@ -63,8 +62,7 @@ func (c Clone) Ref(branch string) string {
 	if c.NoRemote {
 		return Quote("refs/heads/" + branch)
 	}
-	fetch, _ := c.remotes()
-	return Quote(cmp.Or(c.Stored[branch], c.tracking(fetch, branch)))
+	return Quote(cmp.Or(c.Stored[branch], c.tracking(branch)))
 }
 
 // LocalRef is a branch of the clone's own, as a word of a command that would take a tag too.
@@ -75,34 +73,33 @@ func (c Clone) LocalRef(branch string) string {
 	return Quote(branch)
 }
 
-// FetchCommand brings branches of the project up to date.
+// FetchCommand brings branches of the project up to date, even in a clone that tracks only one other.
+// The source is written in full: with fetch.prune set, Git deletes the destination of a short one.
 func (c Clone) FetchCommand(branches ...string) string {
-	fetch, _ := c.remotes()
-	if c.Mirror {
-		return fetchCommand(fetch, branches...) + " --refmap="
+	remote := remoteName(c.Fetch)
+	command := "git fetch " + Quote(remote)
+	for _, branch := range branches {
+		command += " " + Quote("+refs/heads/"+branch+":refs/remotes/"+remote+"/"+branch)
 	}
-	return fetchCommand(fetch, branches...)
+	if c.Mirror {
+		command += " --refmap="
+	}
+	return command
 }
 
 // PushCommand publishes a refspec, which is a word of a command already.
 func (c Clone) PushCommand(refspec string) string {
-	_, push := c.remotes()
-	git := "git"
+	git, push := "git", remoteName(c.Push)
 	if c.Mirror {
 		git += " -c " + Quote("remote."+push+".mirror=false")
 	}
 	return git + " push -u " + Quote(push) + " " + refspec
 }
 
-// canStartFrom is false where a clone with no remote lacks the branch. What is checked out
-// may stand in for the work branch, but for no other.
-func (c Clone) canStartFrom(base string, config vcsconfig.Config) bool {
-	return c.startPoint(base) != "HEAD" || base == config.Base()
-}
-
 // startCommands cut a new branch from the newest commit of base.
 func (c Clone) startCommands(branch, base string) []string {
-	create := switchCommand(branch, Quote(c.startPoint(base)))
+	// --no-track keeps a later `git push` from aiming at the base.
+	create := "git switch --no-track -c " + Quote(branch) + " " + Quote(c.startPoint(base))
 	if c.NoRemote { // Git refuses HEAD by name while it has no commit.
 		return []string{strings.TrimSuffix(create, " HEAD")}
 	}

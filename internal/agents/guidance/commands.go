@@ -3,10 +3,12 @@ package guidance
 import (
 	"regexp"
 	"strings"
+
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
-// Every command that Branchwise suggests is built from these parts. Each reads the same
-// in a POSIX shell and in PowerShell, as long as its words are Portable.
+// Every command that Branchwise suggests reads the same in a POSIX shell and in PowerShell,
+// as long as its words are Portable.
 
 var plainWord = regexp.MustCompile(`^[A-Za-z0-9_./+-][A-Za-z0-9_./+@:-]*$`)
 
@@ -30,6 +32,11 @@ func Quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
+// UsableName reports whether Git takes a word for the name of a branch or a remote, and not for an option.
+func UsableName(name string) bool {
+	return !strings.HasPrefix(name, "-") && vcsconfig.CheckBranchName(name) == nil
+}
+
 // BaseOption is gh's --base, written so that a name with a leading dash is not read as an option.
 func BaseOption(base string) string { return option("--base", base) }
 
@@ -38,26 +45,6 @@ func option(name, value string) string {
 		return name + "=" + Quote(value)
 	}
 	return name + " " + Quote(value)
-}
-
-// fetchCommand brings branches of a remote up to date, even in a clone that tracks only one other.
-// The source is written in full: with fetch.prune set, Git deletes the destination of a short one.
-func fetchCommand(remote string, branches ...string) string {
-	command := "git fetch " + Quote(remote)
-	for _, branch := range branches {
-		command += " " + Quote("+refs/heads/"+branch+":refs/remotes/"+remote+"/"+branch)
-	}
-	return command
-}
-
-// --no-track keeps a later `git push` from aiming at the base.
-func switchCommand(branch, ref string) string {
-	return "git switch --no-track -c " + Quote(branch) + " " + ref
-}
-
-// -m 1 lets the commit be a pull request's merge, and does no harm to any other.
-func cherryPickCommand(options string) string {
-	return "git cherry-pick -x -m 1" + options + " COMMIT"
 }
 
 func pullRequestCommand(base string) string { return "gh pr create " + BaseOption(base) }

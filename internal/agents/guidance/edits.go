@@ -23,74 +23,62 @@ type Update struct {
 
 // Prepare works out the update for a project. It writes nothing.
 func Prepare(project Project, c vcsconfig.Config) (Update, error) {
-	u := updater{Update: Update{Files: map[string][]byte{}}, project: project, config: c, seen: map[string]bool{}}
-	if err := u.prepare(); err != nil {
+	home, err := project.find(AgentsFile)
+	if err != nil {
 		return Update{}, err
 	}
-	return u.Update, nil
-}
-
-type updater struct {
-	Update
-	project Project
-	config  vcsconfig.Config
-	seen    map[string]bool // by real path, since several names may lead to one file
-}
-
-func (u *updater) prepare() error {
-	home, err := u.project.find(AgentsFile)
+	others, overrides, err := project.guides()
 	if err != nil {
-		return err
+		return Update{}, err
 	}
-	others, overrides, err := u.guides()
-	if err != nil {
-		return err
-	}
-	block := Block(u.config)
+	block := Block(c)
+	u := updater{Update: Update{Files: map[string][]byte{}}, block: block, seen: map[string]bool{}}
 	if !hasOwnText(home) && !holdsBlock(home.content, block) {
 		home.content = slices.Concat(pointersTo(others), home.content)
 	}
 	if home.name != AgentsFile {
 		u.warn(home, "is not found by agents on Linux: rename it to `%s`.", AgentsFile)
 	}
-	homeHasBlock, err := u.put(home, block, codexLimit)
-	if err != nil {
-		return err
-	}
+	u.put(home, block, codexLimit)
+	homeHasBlock := len(u.LeftAlone) == 0
 	for _, file := range others {
-		toHome := file.pathTo(home)
-		switch hasMarkers := len(markers(file.content)) > 0; {
-		case homeHasBlock && imports(file.content, toHome) && !hasMarkers:
+		switch toHome := file.pathTo(home); {
+		case homeHasBlock && imports(file.content, toHome) && len(markers(file.content)) == 0:
 			u.seen[file.path] = true
 		case !homeHasBlock, file.path != file.name, imports(home.content, file.name):
 			// An import would lead to nothing, start from another folder, or run in a circle.
-			_, err = u.put(file, block, math.MaxInt)
+			u.put(file, block, math.MaxInt)
 		case home.exists && bytes.Equal(file.content, home.content): // A copy stays a copy.
-			_, err = u.put(file, block, codexLimit)
+			u.put(file, block, codexLimit)
 		default:
-			_, err = u.put(file, marked("@"+toHome), math.MaxInt)
-		}
-		if err != nil {
-			return err
+			u.put(file, marked("@"+toHome), math.MaxInt)
 		}
 	}
 	for _, file := range overrides {
-		if _, err := u.put(file, block, codexLimit); err != nil {
-			return err
-		}
+		u.put(file, block, codexLimit)
 	}
-	return nil
+	if u.err != nil {
+		return Update{}, u.err
+	}
+	return u.Update, nil
+}
+
+type updater struct {
+	Update
+	block string
+	seen  map[string]bool // by real path, since several names may lead to one file
+	err   error           // the first, after which no file is touched
 }
 
 // guides finds what the project's agents read in place of AgentsFile. A file that can import it may not exist yet.
-func (u *updater) guides() (importing, overriding []agentFile, err error) {
-	top, err := u.project.List("")
+func (p Project) guides() (importing, overriding []agentFile, err error) {
+	top, err := p.List("")
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, agent := range codingagent.All {
 		inUse := slices.ContainsFunc(agent.Signs, func(sign string) bool { return slices.Contains(top, sign) })
-		switch guide, err := u.project.guideOf(agent); {
+		switch guide, err := p.guideOf(agent); {
 		case err != nil:
 			return nil, nil, err
 		case agent.Imports && (guide.isThere() || inUse && guide.name != ""):
@@ -123,47 +111,39 @@ func pointersTo(others []agentFile) []byte {
 	return fmt.Appendf(nil, "Read %s too, for this project's other instructions.\n\n", phrase.FirstCodes(names, "and"))
 }
 
-// put gives a file the block, where that does no harm, and reports whether it then has it.
-func (u *updater) put(file agentFile, block string, limit int) (hasBlock bool, err error) {
-	if u.seen[file.path] {
-		return true, nil
+// put gives a file the block, or an import of it, where that does no harm.
+func (u *updater) put(file agentFile, block string, limit int) {
+	if u.seen[file.path] || u.err != nil {
+		return
 	}
-	if file.brokenLink {
-		u.leaveAlone(file, "it looks like a link, to no file of this project.")
-		return false, nil
-	}
+	u.seen[file.path] = true
 	content, err := withBlock(file.content, block, limit)
-	if err != nil {
-		return false, fmt.Errorf("%s: %w", file.path, err)
-	}
-	changes := !bytes.Equal(content, file.content)
-	// What a generator copies from its source is the whole block, where we might have put an import.
-	if line := file.generatedAt(); line > 0 && changes && !holdsBlock(file.content, Block(u.config)) {
+	switch line := file.generatedAt(); {
+	case file.brokenLink:
+		u.leaveAlone(file, "it looks like a link, to no file of this project.")
+	case err != nil:
+		u.err = fmt.Errorf("%s: %w", file.path, err)
+	case bytes.Equal(content, file.content):
+	case line > 0 && holdsBlock(file.content, u.block): // A generator copied the block where we would put an import.
+	case line > 0:
 		u.leaveAlone(file, fmt.Sprintf("line %d says that it is generated. "+
 			"Put the output of `bot config --format agents` in its source.", line))
-		return false, nil
-	} else if line > 0 {
-		content, changes = file.content, false
-	}
-	if changes {
+	default:
 		u.Files[file.path] = content
 		for _, line := range addedToBlock(file.content, block) {
 			u.warn(file, "loses this line from the block: %s. If someone wrote it, put it back outside the markers.",
 				phrase.ShortCode(line, vcsconfig.MaxDetails))
 		}
+		if len(content) > limit {
+			u.warn(file, "is over %d KiB, and Codex reads no further. The block is within that, but the end is not: "+
+				"shorten the file.", limit>>10)
+		}
 	}
-	if changes && len(content) > limit {
-		u.warn(file, "is over %d KiB, and Codex reads no further. The block is within that, but the end is not: "+
-			"shorten the file.", limit>>10)
-	}
-	u.seen[file.path] = true
-	return true, nil
 }
 
 func (u *updater) leaveAlone(file agentFile, reason string) {
 	u.warn(file, "was left alone: %s", reason)
 	u.LeftAlone = append(u.LeftAlone, u.Warnings[len(u.Warnings)-1])
-	u.seen[file.path] = true
 }
 
 func (u *updater) warn(file agentFile, format string, args ...any) {

@@ -20,7 +20,7 @@ func (p planner) changelogFile() string {
 		name, folder = cmp.Or(name, "{summary}.md"), cmp.Or(folder, ".changeset")
 	}
 	types := name.Types()
-	if types == nil {
+	if len(types) == 0 {
 		types = []string{"feature", "bugfix", "doc"}
 	}
 	switch {
@@ -37,7 +37,7 @@ func (p planner) changelogFile() string {
 		ticket = ""
 	}
 	return path.Join(folder, strings.NewReplacer(
-		vcsconfig.TypeSlot, cmp.Or(spelledAsIn(types, p.change.Type), nameFor(p.kind, types), types[0]),
+		vcsconfig.TypeSlot, p.typeAmong(types),
 		vcsconfig.NumberSlot, unknownNumber, vcsconfig.TicketSlot, cmp.Or(ticket, unknownNumber),
 		vcsconfig.SummarySlot, slug(strings.ToLower(p.change.Description)),
 	).Replace(name.Plain()))

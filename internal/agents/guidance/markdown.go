@@ -78,13 +78,7 @@ func holdsBlock(file []byte, block string) bool {
 // addedToBlock lists the lines that a file's block has beside those of the fresh one. If it lacks any of those,
 // the rules have changed, and an old line cannot be told from a person's.
 func addedToBlock(file []byte, fresh string) []string {
-	linesOf := func(text string) []string {
-		lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
-		for i := range lines {
-			lines[i] = strings.TrimSpace(lines[i])
-		}
-		return withoutEmpty(lines)
-	}
+	linesOf := func(text string) []string { return trimmedLine.FindAllString(text, -1) }
 	_, held, _, _ := cutBlock(file)
 	old, ours := linesOf(string(held)), linesOf(fresh)
 	if slices.ContainsFunc(ours, func(line string) bool { return !slices.Contains(old, line) }) {
@@ -113,6 +107,7 @@ func readsTheSame(a, b []byte) bool {
 
 var (
 	frontMatter = regexp.MustCompile(`\A(\x{feff})?(---[ \t]*\r?\n(?s:.*?)\n(---|\.\.\.)[ \t]*\r?\n)?`)
+	trimmedLine = regexp.MustCompile(`\S([^\r\n]*\S)?`)
 	titleLine   = regexp.MustCompile(`\A\s*# .*\n(\r?\n)?`)
 )
 

@@ -44,7 +44,7 @@ func Prefix(c vcsconfig.Config, kind Kind) string {
 	}
 	// The name explains an unusual base, to the check too. A feature's prefix would contradict it.
 	if kind == Backport || kind == Hotfix && c.HotfixBase() != c.BaseFor(Fix) ||
-		kind == Breaking && c.BaseFor(Breaking) != c.Base() && !isConventional(c) && Feature.Among(prefixes) != "" {
+		kind == Breaking && c.BaseFor(Breaking) != c.Base() && !c.IsConventional() && Feature.Among(prefixes) != "" {
 		if slices.Contains(c.Conventions.Branches(), string(kind)) {
 			return string(kind) + "-"
 		}

@@ -1,7 +1,6 @@
 package guidance
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,17 +8,29 @@ import (
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
+// note is a sentence of a plan, and whether this plan needs it.
+type note struct {
+	applies bool
+	text    string
+}
+
+func (p planner) notes() []string {
+	c := p.config
+	texts := append([]string{teamWords(c), c.GoneNotice(), c.UncertainNotice()}, p.Notes...)
+	for _, note := range slices.Concat(p.ruleNotes(), p.cloneNotes()) {
+		if note.applies {
+			texts = append(texts, note.text)
+		}
+	}
+	return withoutEmpty(texts)
+}
+
 // ruleNotes are the rules that bear on this change and that no command carries out.
-func (p planner) ruleNotes() []string {
+func (p planner) ruleNotes() []note {
 	c, rules := p.config, p.config.Conventions
 	format, name := vcsconfig.Shape(rules.TitleFormat), vcsconfig.Shape(rules.ChangelogName)
 	isNew := p.kind != Backport && p.kind != Release
-	fetch, push := p.clone.remotes()
-	notes := p.Notes
-	for _, note := range []struct {
-		applies bool
-		text    string
-	}{
+	return []note{
 		{p.ReadFirst != "", "Before you start, read the project's policy on AI contributions: " +
 			phrase.Code(p.ReadFirst) + "."},
 		{p.kind == Release && p.pages.ReleaseGuide != "", "The project's release guide comes before this plan: " +
@@ -48,20 +59,15 @@ func (p planner) ruleNotes() []string {
 		{isNew, c.Sentence(vcsconfig.CommitTypesKey)},
 		{!p.hasRequiredLabel(p.Labels),
 			c.Sentence(vcsconfig.RequiredLabelsKey) + " Choose it from the project's labels."},
-		{len(p.Labels) > 0 && fetch != push, "Ask a maintainer to set the labels, which a fork's author cannot."},
+		{len(p.Labels) > 0 && p.clone.isFork(), "Ask a maintainer to set the labels, which a fork's author cannot."},
 		{p.Template != "" && !p.clone.NoRemote && !p.isPromotion(), "Fill in a copy of " + phrase.Code(p.Template) +
 			" as the pull request's body, before you open it."},
-	} {
-		if note.applies {
-			notes = append(notes, note.text)
-		}
 	}
-	return notes
 }
 
 func (p planner) mayAffectOlderLines() bool {
 	return (p.kind == Fix || p.kind == Hotfix) && p.affected == nil && len(p.config.Conventions.ReleaseBranches) > 0 &&
-		linesOf(p.config)[0] != p.Base
+		slices.Index(linesOf(p.config), p.Base) != 0
 }
 
 // lacksTicket reports whether the rules want a ticket, and the request gives none that they accept.
@@ -73,27 +79,18 @@ func (p planner) lacksTicket() bool {
 }
 
 // cloneNotes explain where the commands are not the usual ones.
-func (p planner) cloneNotes() (notes []string) {
-	if p.clone.NoRemote {
-		notes = append(notes, "This clone has no remote, so nothing is fetched or pushed.")
+func (p planner) cloneNotes() []note {
+	return []note{
+		{p.clone.NoRemote, "This clone has no remote, so nothing is fetched or pushed."},
+		{p.clone.Unfinished != "", "A " + p.clone.Unfinished + " is under way in this clone. " +
+			"Ask the user before you finish or abort it: these commands do not work until then."},
+		{p.clone.Jujutsu, "This is a Jujutsu workspace, where `git` does not run: take the same steps with `jj`."},
+		{p.StartFrom == "HEAD", "It has no branch " + phrase.Code(p.start) + " either, " +
+			"so the change starts from what is checked out. Tell the user so."},
+		{p.hasFixedName() && slices.Contains(slices.Concat(p.clone.Local, p.clone.Fetched), p.Branch),
+			phrase.Code(p.Branch) + " exists already. If a command is refused, it holds another fix: " +
+				"ask the user, and never force it."},
+		{!Portable(p.Branch) || !Portable(p.Base) || !Portable(p.CommitMessage) || !Portable(p.Title),
+			"These commands are quoted for a POSIX shell such as Git Bash, not for PowerShell."},
 	}
-	if p.clone.Unfinished != "" {
-		notes = append(notes, "A "+p.clone.Unfinished+" is under way in this clone. Ask the user before you finish "+
-			"or abort it: these commands do not work until then.")
-	}
-	if p.clone.Jujutsu {
-		notes = append(notes, "This is a Jujutsu workspace, where `git` does not run: take the same steps with `jj`.")
-	}
-	if p.StartFrom == "HEAD" {
-		notes = append(notes, fmt.Sprintf("It has no branch %s either, so the change starts from what is checked out. "+
-			"Tell the user so.", phrase.Code(p.start)))
-	}
-	if p.hasFixedName() && slices.Contains(slices.Concat(p.clone.Local, p.clone.Fetched), p.Branch) {
-		notes = append(notes, fmt.Sprintf("%s exists already. If a command is refused, it holds another fix: "+
-			"ask the user, and never force it.", phrase.Code(p.Branch)))
-	}
-	if !Portable(p.Branch) || !Portable(p.Base) || !Portable(p.CommitMessage) || !Portable(p.Title) {
-		notes = append(notes, "These commands are quoted for a POSIX shell such as Git Bash, not for PowerShell.")
-	}
-	return notes
 }

@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -86,7 +87,8 @@ func PlanChange(c vcsconfig.Config, request Request, clone Clone, pages Pages) (
 	if err := p.chooseBase(strings.TrimSpace(request.Affects), strings.TrimSpace(request.Target)); err != nil {
 		return Plan{}, err
 	}
-	if !clone.canStartFrom(p.start, c) {
+	// What is checked out may stand in for the work branch, but for no other.
+	if p.StartFrom = clone.startPoint(p.start); p.StartFrom == "HEAD" && p.start != c.Base() {
 		return Plan{}, fmt.Errorf("this change starts from %s, but the clone has no such branch and no remote: "+
 			"tell the user", phrase.Code(p.start))
 	}
@@ -94,15 +96,13 @@ func PlanChange(c vcsconfig.Config, request Request, clone Clone, pages Pages) (
 		return Plan{}, err
 	}
 	p.writeSubjects()
-	p.ReadFirst, p.StartFrom = pages.AIPolicy, clone.startPoint(p.start)
-	p.ChangelogFile, p.Labels, p.Template = p.changelogFile(), p.labels(), pages.templateFor(p.kind)
+	p.ReadFirst, p.Template = pages.AIPolicy, pages.templateFor(p.kind)
+	p.ChangelogFile, p.Labels = p.changelogFile(), p.labels()
 	p.Commands = slices.Concat(p.startCommands(), []string{p.commitCommand()}, p.publishCommands())
 	if p.isPromotion() {
 		p.CommitMessage, p.Commands = "", p.mergeCommands(p.start, p.Base, p.Title)
 	}
-	p.Then = p.nextSteps()
-	p.Notes = withoutEmpty(slices.Concat(
-		[]string{teamWords(c), c.GoneNotice(), c.UncertainNotice()}, p.ruleNotes(), p.cloneNotes()))
+	p.Then, p.Notes = p.nextSteps(), p.notes()
 	return p.Plan, nil
 }
 
@@ -118,7 +118,9 @@ func (p *planner) chooseBase(affects, target string) (err error) {
 	case p.kind == Backport:
 		p.Base, err = backportBase(c, target)
 	case p.Base == "":
-		return errors.New(strings.Join(withoutEmpty([]string{teamWords(c), missingBase(c)}), " "))
+		return errors.New(strings.TrimSpace(teamWords(c) + " " + cmp.Or(c.GoneNotice(),
+			"no work branch is recorded: ask the user which branch to start from, "+
+				"and have `work_branch` set in the config")))
 	case p.kind == Release:
 		return p.routeRelease()
 	case affects != "":
@@ -145,14 +147,6 @@ func backportBase(c vcsconfig.Config, target string) (string, error) {
 			"give the version's branch as the target, or plan a fix or hotfix")
 	}
 	return c.Conventions.ReleaseBranches[0], nil
-}
-
-func missingBase(c vcsconfig.Config) string {
-	if notice := c.GoneNotice(); notice != "" {
-		return notice
-	}
-	return "no work branch is recorded: ask the user which branch to start from, " +
-		"and have `work_branch` set in the config"
 }
 
 // hasFixedName reports whether the branch must have one particular name, taken or not.
@@ -203,8 +197,8 @@ func (p planner) commitCommand() string {
 	if p.config.Conventions.SignOff {
 		options = " --signoff"
 	}
-	if p.kind == Backport {
-		return cherryPickCommand(options)
+	if p.kind == Backport { // -m 1 lets the commit be a pull request's merge, and does no harm to any other.
+		return "git cherry-pick -x -m 1" + options + " COMMIT"
 	}
 	return "git commit" + options + " -m " + Quote(p.CommitMessage)
 }
@@ -213,16 +207,15 @@ func (p planner) publishCommands() []string {
 	if p.clone.NoRemote {
 		return nil
 	}
-	fetch, push := p.clone.remotes()
 	commands, open := []string{p.clone.PushCommand(p.clone.LocalRef(p.Branch))}, pullRequestCommand(p.Base)
 	// gh looks for the remote-tracking branch, unless it is given the head. A fork's head needs its owner's name.
-	if p.clone.SingleBranch && fetch == push {
+	if p.clone.SingleBranch && !p.clone.isFork() {
 		open += " " + option("--head", p.Branch)
 	} else if p.clone.SingleBranch {
-		commands = append(commands, fetchCommand(push, p.Branch))
+		commands = append(commands, Clone{Fetch: p.clone.Push}.FetchCommand(p.Branch))
 	}
 	for _, label := range p.Labels {
-		if fetch == push { // GitHub lets nobody label a pull request from outside the project.
+		if !p.clone.isFork() { // GitHub lets nobody label a pull request from outside the project.
 			open += " " + option("--label", label)
 		}
 	}

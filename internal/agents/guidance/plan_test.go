@@ -189,3 +189,17 @@ func TestThePagesThatAPlanPointsTo(t *testing.T) {
 	named := guidance.PagesOf("abc", &snapshot.Snapshot{Paths: []string{"docs/ai_models.md", "AI_POLICY.md"}})
 	assert.Equal(t, "AI_POLICY.md:1", named.AIPolicy)
 }
+
+func TestOddRulesAndRequestsGetAPlanOrAnError(t *testing.T) {
+	const news = "changelog fragment; changelog_path news/; changelog_name {number}.{type=,}.md"
+	plan := mustPlan(t, "title_format {type=,}: {summary}; "+news, request{Kind: "fix"})
+	assert.Equal(t, [2]string{"fix: stop it", "news/NUMBER.bugfix.md"}, [2]string{plan.Title, plan.ChangelogFile})
+
+	plan = mustPlan(t, "title_format [{ticket}] {summary}", request{Kind: "fix", Ticket: "AB-7", Description: "AB-7"})
+	assert.Equal(t, "[AB-7] AB-7", plan.Title)
+
+	onlyProduction := vcsconfig.New(workflow.GitFlow, vcsconfig.Conventions{HotfixBase: "main"})
+	hotfix := request{Kind: "hotfix", Description: "stop it", Affects: "1.0"}
+	_, err := guidance.PlanChange(onlyProduction, hotfix, guidance.Clone{}, guidance.Pages{})
+	assert.ErrorContains(t, err, "no version's branch is recorded")
+}

@@ -40,10 +40,7 @@ func LocalProject(root string) Project {
 			return names, err
 		},
 		Read: func(name string) (string, []byte, bool, error) {
-			realPath, err := projectfile.RealPath(root, name)
-			if err != nil {
-				return "", nil, false, err
-			}
+			realPath, _ := projectfile.RealPath(root, name) // Read fails in the same way.
 			content, exists, err := projectfile.Read(root, name)
 			return realPath, content, exists, err
 		},

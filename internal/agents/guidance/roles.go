@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -24,10 +25,7 @@ var Roles = []Role{Developer, Architect, Planner}
 
 // ParseRole reads a role in any letter case. None means Developer.
 func ParseRole(typed string) (Role, error) {
-	role := Role(strings.ToLower(strings.TrimSpace(typed)))
-	if role == "" {
-		return Developer, nil
-	}
+	role := cmp.Or(Role(strings.ToLower(strings.TrimSpace(typed))), Developer)
 	if !slices.Contains(Roles, role) {
 		return "", errors.New("the role must be developer, architect or planner")
 	}

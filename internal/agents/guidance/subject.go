@@ -46,11 +46,6 @@ func spelledAsIn(list []string, word string) string {
 	return ""
 }
 
-func isConventional(c vcsconfig.Config) bool {
-	return c.Adaptations.CommitStyle == vcsconfig.ConventionalCommits ||
-		c.Conventions.CommitStyle == "" && len(c.Conventions.CommitTypes) > 0
-}
-
 // writeSubjects sets the title and the commit's message, which is the title unless the rules set them apart.
 func (p *planner) writeSubjects() {
 	rules := p.config.Conventions
@@ -59,7 +54,7 @@ func (p *planner) writeSubjects() {
 	inTitle := rules.TicketGoesIn(vcsconfig.InTitle) || format.Has(vcsconfig.TicketSlot)
 	p.Title = p.subject(format, inTitle || inCommit)
 	_, typed := gitnames.ParseConventional(p.Title)
-	if isConventional(p.config) && (!typed || !format.Has(vcsconfig.TypeSlot)) {
+	if p.config.IsConventional() && (!typed || !format.Has(vcsconfig.TypeSlot)) {
 		format = ""
 	}
 	// In a squash, a lone commit's subject lands in place of the title.
@@ -69,7 +64,7 @@ func (p *planner) writeSubjects() {
 // subject fills in a format. With none, it writes in the style of the project's commits.
 func (p planner) subject(format vcsconfig.Shape, withTicket bool) string {
 	if format == "" {
-		if format = vcsconfig.SummarySlot; isConventional(p.config) {
+		if format = vcsconfig.SummarySlot; p.config.IsConventional() {
 			format = conventionalStart + vcsconfig.SummarySlot
 		}
 	}
@@ -79,7 +74,7 @@ func (p planner) subject(format vcsconfig.Shape, withTicket bool) string {
 	case ticket == "" || !withTicket:
 		return p.fill(format.WithoutTicket(), summary)
 	case format.Has(vcsconfig.TicketSlot) && !isNumber(ticket):
-		return p.fill(format, strings.TrimSpace(named.ReplaceAllString(summary, "")))
+		return p.fill(format, cmp.Or(strings.TrimSpace(named.ReplaceAllString(summary, "")), summary))
 	case format.Has(vcsconfig.TicketSlot) || named.MatchString(summary):
 		return p.fill(format, summary)
 	}
@@ -96,18 +91,12 @@ func (p planner) subject(format vcsconfig.Shape, withTicket bool) string {
 }
 
 func (p planner) fill(format vcsconfig.Shape, summary string) string {
-	text, types := format.Plain(), format.Types()
-	if p.change.Scope != "" && !format.Has(vcsconfig.ScopeSlot) && types == nil {
+	text, listsTypes := format.Plain(), len(format.Types()) > 0
+	if p.change.Scope != "" && !format.Has(vcsconfig.ScopeSlot) && !listsTypes {
 		text = strings.Replace(text, conventionalStart, "{type}({scope}): ", 1)
 	}
-	if p.change.Breaking && strings.HasPrefix(text, vcsconfig.TypeSlot) && types == nil {
+	if p.change.Breaking && strings.HasPrefix(text, vcsconfig.TypeSlot) && !listsTypes {
 		text = strings.Replace(text, ": ", "!: ", 1)
-	}
-	if types == nil {
-		types = p.config.Conventions.CommitTypes
-	}
-	if types == nil {
-		types = gitnames.UsualTypes
 	}
 	// A summary goes on in lower case after a type or a scope, unless it starts with a word such as "CSV".
 	first, size := utf8.DecodeRuneInString(summary)
@@ -121,13 +110,19 @@ func (p planner) fill(format vcsconfig.Shape, summary string) string {
 	}
 	write := func(summary string) string {
 		return strings.NewReplacer(
-			vcsconfig.TypeSlot, cmp.Or(spelledAsIn(types, p.change.Type), nameFor(p.kind, types), types[0]),
+			vcsconfig.TypeSlot, cmp.Or(p.typeAmong(format.Types()), p.typeAmong(p.config.Conventions.CommitTypes),
+				p.typeAmong(gitnames.UsualTypes)),
 			vcsconfig.ScopeSlot, cmp.Or(p.change.Scope, unknownScope), vcsconfig.TicketSlot, p.ticket,
 			vcsconfig.SummarySlot, summary, vcsconfig.CapitalSlot, summary,
 		).Replace(text)
 	}
 	room := max(maxSubject-utf8.RuneCountInString(write("")), maxSubject/2)
 	return write(phrase.OneLine(string(first)+summary[size:], room))
+}
+
+// typeAmong is the type that the description names, else the one for the kind of change, else the first, if any.
+func (p planner) typeAmong(types []string) string {
+	return cmp.Or(spelledAsIn(types, p.change.Type), nameFor(p.kind, types), cmp.Or(types...))
 }
 
 func isNumber(ticket string) bool { return strings.Trim(ticket, "0123456789") == "" }

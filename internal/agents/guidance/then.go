@@ -1,6 +1,7 @@
 package guidance
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -28,7 +29,9 @@ func compareToLine(version []int, line string) int {
 func (p *planner) findAffected(affects string) error {
 	lines, version := linesOf(p.config), gitnames.VersionIn(affects)
 	oldest := slices.Index(lines, affects)
-	if oldest < 0 && version == nil {
+	if len(lines) == 0 {
+		return errors.New("no version's branch is recorded: plan the change without the version that it affects")
+	} else if oldest < 0 && version == nil {
 		return fmt.Errorf("%s is no version: give one such as `1.4`, or the branch %s",
 			phrase.ShortCode(affects, maxSubject), phrase.FirstCodes(lines, "or"))
 	} else if oldest < 0 {
@@ -123,23 +126,19 @@ func (p planner) mergeStep(format, from, into string) Step {
 		format += ", " + mergeMethods[method]
 	}
 	p.kind, p.change = Chore, gitnames.Conventional{Description: "merge " + from + " into " + into}
+	title := vcsconfig.Shape(p.config.Conventions.TitleFormat)
+	if title.Has(vcsconfig.ScopeSlot) { // A whole branch has no scope.
+		title = ""
+	}
 	return Step{
 		What:     fmt.Sprintf(format, phrase.Code(from), phrase.Code(into)) + ".",
-		Commands: p.mergeCommands(from, into, p.subject(p.transferFormat(), false)),
+		Commands: p.mergeCommands(from, into, p.subject(title, false)),
 	}
 }
 
 // MergeCommands bring one long-lived branch into another.
 func MergeCommands(config vcsconfig.Config, clone Clone, from, into string) []string {
 	return planner{config: config, clone: clone}.mergeStep("Merge %s into %s", from, into).Commands
-}
-
-// transferFormat is the titles' format, unless that wants a scope, which a whole branch does not have.
-func (p planner) transferFormat() vcsconfig.Shape {
-	if format := vcsconfig.Shape(p.config.Conventions.TitleFormat); !format.Has(vcsconfig.ScopeSlot) {
-		return format
-	}
-	return ""
 }
 
 func (p planner) mergeCommands(from, into, title string) []string {

@@ -228,6 +228,7 @@ func TestEveryPlanPassesTheStrictCheck(t *testing.T) {
 		"fixed name": "  hotfix_name: patch\n  ticket_pattern: PROJ-[0-9]+\n  sign_off: true\n",
 		"ticket and types": "  hotfix_name: urgent-*\n  ticket_pattern: PROJ-[0-9]+\n  ticket_in: [title, commit]\n" +
 			"  commit_style: conventional\n  commit_types: [feature, bugfix]\n  merge_method: squash\n",
+		"types of no style": "  commit_style: team-specific\n  commit_types: [feature, bugfix]\n",
 		"shapes": "  title_format: \"[{ticket}] {scope}: {summary}.\"\n  release_names: [sprint-*]\n" +
 			"  changelog: fragment\n  changelog_path: news/\n  changelog_name: \"{number}.{type}.md\"\n",
 	} {
