@@ -77,7 +77,7 @@ func (p *page) question(view screen.View, repo Repository) {
 	if view.Prompt != nil && view.Prompt.Optional {
 		p.prompt("For anything else, write", *view.Prompt)
 	}
-	p.add(view.Stopped(func(number int) string { return fmt.Sprintf("[#%d](<%s/pull/%[1]d>)", number, repo.WebURL) })...)
+	p.add(view.Stopped(func(n int) string { return fmt.Sprintf("[#%d](<%s/pull/%[1]d>)", n, repo.WebURL) })...)
 	p.add(view.Remarks...)
 	p.fileProblem(repo)
 	view.ListRules(p.list, repo.sourceLink)

@@ -152,5 +152,6 @@ func (s *State) forgetProposals() {
 		}
 	}
 	kept := slices.Concat(shown, []int{s.latest(), s.Baseline})
-	s.Proposals = immutable.Without(s.Proposals, func(p answer.Proposal) bool { return !slices.Contains(kept, p.Number) })
+	isUnused := func(p answer.Proposal) bool { return !slices.Contains(kept, p.Number) }
+	s.Proposals = immutable.Without(s.Proposals, isUnused)
 }

@@ -36,7 +36,8 @@ func TestEachCloseCallIsOneMoreTickAfterYes(t *testing.T) {
 
 	c := dt.Proposed(withCloseCalls()).Tick("confirm", "set-stable", "set-develop").Config
 	assert.Equal(t, []string{"stable", "develop"}, []string{c.BaseFor(vcsconfig.Fix), c.HotfixBase()})
-	assert.Empty(t, dt.Proposed(withCloseCalls()).Tick("confirm", "set-develop", "set-develop").Config.Conventions.HotfixBase)
+	assert.Empty(t,
+		dt.Proposed(withCloseCalls()).Tick("confirm", "set-develop", "set-develop").Config.Conventions.HotfixBase)
 	assert.Empty(t, dt.Proposed(withCloseCalls()).Say("/workflow trunk").Config.Uncertain)
 }
 
@@ -55,7 +56,8 @@ func TestARuleStaysUncertainUntilSomebodySettlesIt(t *testing.T) {
 		unsure().Tick("settle-fix_branch", "rule-fix_branch").Say("/workflow set fix_branch stable"),
 		inFile.Reopen().Tick("confirm", "set-stable"),
 	} {
-		assert.Equal(t, []any{false, "stable", 0}, []any{d.Open, d.Config.Conventions.FixBranch, len(d.Config.Uncertain)})
+		assert.Equal(t, []any{false, "stable", 0},
+			[]any{d.Open, d.Config.Conventions.FixBranch, len(d.Config.Uncertain)})
 	}
 }
 
@@ -66,5 +68,6 @@ func TestFirstScreenLeadsWithTheFit(t *testing.T) {
 	assert.Equal(t, "**The rules below fit 38 of your last 40 pull requests.** This repository looks like GitFlow. "+
 		"Is that right?", d.View().Question)
 	assert.Equal(t, r.Fit.Stopped, d.View().Detection.Fit.Stopped)
-	assert.NotContains(t, d.Say("/workflow set work_branch next").Text(), "38 of your", "it was measured on other rules")
+	assert.NotContains(t, d.Say("/workflow set work_branch next").Text(), "38 of your",
+		"it was measured on other rules")
 }

@@ -74,7 +74,8 @@ func (s *State) set(stamp Stamp, typed Command, exists map[string]bool) Outcome 
 	// Before the first answer anything may fit. After it, the stored answer or the one on offer must have room.
 	if s.Config != nil && inView.Objection(c, s.Draft(inView).Config.Conventions.WorkBranch).Reason != "" {
 		if o := s.Stored().Objection(c, s.Config.Conventions.WorkBranch); o.Reason != "" {
-			return Outcome{Reply: fmt.Sprintf("Nothing was changed: %s, so `%s` doesn't fit. %s", o.Reason, c.Key, o.Advice)}
+			return Outcome{Reply: fmt.Sprintf("Nothing was changed: %s, so `%s` doesn't fit. %s",
+				o.Reason, c.Key, o.Advice)}
 		}
 	}
 	s.Plan(toCreate...)

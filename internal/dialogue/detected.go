@@ -45,7 +45,7 @@ func (s *State) detectionFailed(problem string) {
 	}
 }
 
-// refreshProposal replaces a first screen that has become wrong. It leaves alone a person who is part of the way through.
+// refreshProposal replaces a first screen that has become wrong, unless a person has moved on from it.
 func (s *State) refreshProposal(now answer.Proposal) {
 	showing := s.showing()
 	shown := s.Proposals.Numbered(showing.Proposal)

@@ -42,13 +42,15 @@ func TestCorrectionsOutlastEveryLaterAnswer(t *testing.T) {
 		},
 	}
 	for name, give := range map[string]func(*dt.Driver){
-		"redetect":     func(d *dt.Driver) { d.Say("/redetect").Detect(asGitFlow).Tick("confirm") },
-		"same name":    func(d *dt.Driver) { d.Say("/workflow gitflow") },
-		"another":      func(d *dt.Driver) { d.Say("/workflow").Tick("workflow-trunk-based") },
-		"still right":  func(d *dt.Driver) { d.Reopen().Tick("confirm").Say("/workflow github") },
-		"we switched":  func(d *dt.Driver) { d.Reopen().Tick("changed").Detect(asGitHubFlow).Tick("confirm") },
-		"drift":        func(d *dt.Driver) { d.Detect(asGitHubFlow).Tick("confirm") },
-		"transition":   func(d *dt.Driver) { d.Detect(asGitHubFlow).Tick("changed", "workflow-github-flow", "from-gitflow") },
+		"redetect":    func(d *dt.Driver) { d.Say("/redetect").Detect(asGitFlow).Tick("confirm") },
+		"same name":   func(d *dt.Driver) { d.Say("/workflow gitflow") },
+		"another":     func(d *dt.Driver) { d.Say("/workflow").Tick("workflow-trunk-based") },
+		"still right": func(d *dt.Driver) { d.Reopen().Tick("confirm").Say("/workflow github") },
+		"we switched": func(d *dt.Driver) { d.Reopen().Tick("changed").Detect(asGitHubFlow).Tick("confirm") },
+		"drift":       func(d *dt.Driver) { d.Detect(asGitHubFlow).Tick("confirm") },
+		"transition": func(d *dt.Driver) {
+			d.Detect(asGitHubFlow).Tick("changed", "workflow-github-flow", "from-gitflow")
+		},
 		"via a system": func(d *dt.Driver) { d.Say("/workflow svn").Say("/workflow gitflow") },
 	} {
 		for where, start := range starts {
@@ -155,7 +157,8 @@ func TestAddedBranchTakesItsPlaceInTheOrder(t *testing.T) {
 	require.Equal(t, []string{"position-1", "position-2", "back"}, d.Offered())
 	assert.Contains(t, d.Tick("position-1").Text(), "promoted to `staging`, then `production`")
 
-	d = dt.Proposed(asVersions).Tick("confirm").Say("/workflow set release_branches 1.x").Tick("correct", "rule-release_branches")
+	d = dt.Proposed(asVersions).Tick("confirm").Say("/workflow set release_branches 1.x").
+		Tick("correct", "rule-release_branches")
 	assert.Equal(t, []string{"2.x", "1.x"}, d.Tick(d.Offered()[0]).Config.Conventions.ReleaseBranches)
 }
 

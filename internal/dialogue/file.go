@@ -87,7 +87,8 @@ func (s *State) takeFinished(given answer.Answer, by string, found []answer.Corr
 // editedFrom finds the config that a file was before an edit by hand, which leaves its date in place.
 func (s State) editedFrom(file vcsconfig.Config) (original vcsconfig.Config, found bool) {
 	for _, old := range s.Editions() {
-		if old.InheritedFrom == "" && old.ConfirmedAt.Equal(file.ConfirmedAt) && answer.ContentID(old) != answer.ContentID(file) {
+		if old.InheritedFrom == "" && old.ConfirmedAt.Equal(file.ConfirmedAt) &&
+			answer.ContentID(old) != answer.ContentID(file) {
 			return old, true
 		}
 	}

@@ -283,7 +283,8 @@ func TestWordsOutliveTheirAnswerOnlyIfAPersonKeptThem(t *testing.T) {
 			case d.Config == nil || before == nil:
 				return
 			case typed != nil && !typed.Unclear && typed.Text != "" && (typed.Key == "" || typed.Key == "details"),
-				option != nil && (option.ID == "keep-details" || option.Stores() && done.before.View().Step == screen.Clarify):
+				option != nil && option.ID == "keep-details",
+				option != nil && option.Stores() && done.before.View().Step == screen.Clarify:
 				outlived = false
 			case typed != nil && typed.Verb == command.Choose, option != nil && option.Offer != nil:
 				outlived = outlived || before.Workflow != d.Config.Workflow ||

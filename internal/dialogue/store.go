@@ -44,7 +44,7 @@ func (s *State) correct(stamp Stamp, corrections ...answer.Correction) *Answer {
 // measureDriftFrom makes the detection behind a new answer the baseline. Without one, the baseline stays.
 func (s *State) measureDriftFrom(seen answer.Proposal, before *vcsconfig.Config) {
 	now := *s.Config
-	if before != nil && (before.Workflow != now.Workflow || before.Conventions.WorkBranch != now.Conventions.WorkBranch) {
+	if before != nil && (before.Workflow != now.Workflow || before.Base() != now.Base()) {
 		s.Raised = nil
 	}
 	if seen.Exists() {

@@ -95,7 +95,7 @@ func (s *State) upgradeAnswer(old oldState) {
 // renameEditions keeps ticks and the file tied to the configs whose content ids the upgrade has changed.
 func (s *State) renameEditions(old oldState) {
 	var pairs []string
-	before := append(old.Earlier, old.Config)
+	before := slices.Concat(old.Earlier, []oldConfig{old.Config})
 	for i, config := range slices.Concat(s.Earlier, []vcsconfig.Config{*s.Config}) {
 		pairs = append(pairs, answer.ContentID(vcsconfig.Config(before[i])), answer.ContentID(config))
 	}

@@ -70,13 +70,22 @@ func TestWhatANewAnswerMayOutdateIsKeptOrRemoved(t *testing.T) {
 	assert.Equal(t, []any{words, true}, []any{d.Config.Details, d.Config.IsUncertain("work_branch")})
 
 	d.Tick("remove-details", "remove-work_branch")
-	assert.Equal(t, []any{"", "main", true, false}, []any{d.Config.Details, d.Config.Base(), d.Config.Conventions.SignOff, d.Open})
+	assert.Equal(t, []any{"", "main", true, false},
+		[]any{d.Config.Details, d.Config.Base(), d.Config.Conventions.SignOff, d.Open})
 	assert.Empty(t, d.Config.Uncertain)
 
 	d = switched().Tick("keep-details", "keep-work_branch")
 	assert.Equal(t, []any{words, "next", false}, []any{d.Config.Details, d.Config.Base(), d.Open})
 	assert.Empty(t, d.Config.Uncertain)
 	assert.False(t, d.Say("/workflow github-flow").Open, "the same rules outdate nothing")
+}
+
+func TestTheFileCarriesTheDoubtAboutEarlierWords(t *testing.T) {
+	switched := gitflow().Say("/workflow gitflow: Never target main.").Say("/workflow github-flow")
+	assert.Contains(t, told(switched), "They were given for an earlier answer")
+	d := gitflow()
+	d.Deliver(committed(t, d, *switched.Config)).Reopen().Tick("confirm", "keep-details")
+	assert.Equal(t, []any{"Never target main.", 0, false}, []any{d.Config.Details, len(d.Config.Uncertain), d.Open})
 }
 
 func TestWordsThatArriveAfterALaterAnswerAreInDoubt(t *testing.T) {
@@ -96,7 +105,8 @@ func TestNotesAreKeptApartFromWordsAndCanBeRemoved(t *testing.T) {
 	assert.NotContains(t, told(d), "own words")
 	assert.Contains(t, told(d), transition)
 	d.Say("/workflow set details Docs are exempt.").Tick("all-hold", "correct", "rule-note", "clear")
-	assert.Equal(t, []any{"Docs are exempt.", []string{vcsconfig.CompanyServerNote}}, []any{d.Config.Details, d.Config.Notes})
+	assert.Equal(t, []any{"Docs are exempt.", []string{vcsconfig.CompanyServerNote}},
+		[]any{d.Config.Details, d.Config.Notes})
 	assert.Empty(t, d.Tick("correct", "rule-server", "clear").Config.Notes)
 	assert.Empty(t, noted().Say("/workflow trunk").Tick("remove-server").Config.Notes)
 }

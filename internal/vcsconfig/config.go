@@ -16,6 +16,9 @@ import (
 // Path is where a Git repository keeps its config.
 const Path = ".github/vcs-config.yml"
 
+// DetailsKey stands for the team's words in Config.Uncertain, where they were given for an earlier answer.
+const DetailsKey = "details"
+
 // Document is a config as files and the HTTP API hold it.
 type Document struct {
 	Config Config `json:"vcs_config" yaml:"vcs_config"`

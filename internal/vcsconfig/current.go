@@ -51,12 +51,14 @@ func (c Config) GoneNotice() string {
 
 // UncertainNotice tells an agent which rules are not settled, in inline Markdown. It is empty if all are.
 func (c Config) UncertainNotice() string {
-	if len(c.Uncertain) == 0 {
-		return ""
-	}
 	var rules []string
 	for _, key := range c.Uncertain {
-		rules = append(rules, "the "+strings.ToLower(Describe(key).Label))
+		if key != DetailsKey {
+			rules = append(rules, "the "+strings.ToLower(Describe(key).Label))
+		}
+	}
+	if len(rules) == 0 {
+		return ""
 	}
 	notice := fmt.Sprintf("The %s for %s %s uncertain: if your change depends on that, ask the user first.",
 		phrase.Plural(len(rules), "rule", "rules"), phrase.List(rules, "and"), phrase.Plural(len(rules), "is", "are"))

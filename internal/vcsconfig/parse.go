@@ -1,6 +1,7 @@
 package vcsconfig
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -200,12 +201,10 @@ func (c *Config) readValue(section, key string, node *yaml.Node) (err error) {
 	return err
 }
 
-// readKeys leaves out a key that it does not know, since that may be a later version's.
+// readKeys spells keys our way. Normal leaves out the unknown ones, which may be a later version's.
 func readKeys(typed []string) (keys []string) {
 	for _, name := range listToken.FindAllString(strings.Join(typed, ","), -1) {
-		if convention, known := ConventionNamed(name); known {
-			keys = append(keys, convention.Key)
-		}
+		keys = append(keys, cmp.Or(Describe(name).Key, name))
 	}
 	return keys
 }

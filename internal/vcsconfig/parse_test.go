@@ -44,7 +44,8 @@ func exampleFile(t testing.TB) string {
 
 func TestFileFormat(t *testing.T) {
 	upgraded := strings.NewReplacer(
-		"  type:", "  format_version: 2\n  type:", "    release_branches:", "    hotfix_base: main\n    release_branches:",
+		"  type:", "  format_version: 2\n  type:",
+		"    release_branches:", "    hotfix_base: main\n    release_branches:",
 		"    branch_prefixes:", "    backport_method: cherry-pick\n    branch_prefixes:",
 	).Replace(exampleFile(t))
 	assert.Equal(t, upgraded, string(example().YAML()))

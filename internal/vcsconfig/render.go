@@ -62,7 +62,8 @@ func visibleLines(sentences []string) (lines []string) {
 }
 
 func inFileOrder(keys []string) []string {
-	return distinct(slices.DeleteFunc(Keys(), func(key string) bool { return !slices.Contains(keys, key) }))
+	all := append(Keys(), DetailsKey)
+	return distinct(slices.DeleteFunc(all, func(key string) bool { return !slices.Contains(keys, key) }))
 }
 
 // valid drops the values that Set would refuse.

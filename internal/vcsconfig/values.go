@@ -72,7 +72,8 @@ func nameShape(typed string) (string, error) {
 	}
 	if name == "*" || strings.HasPrefix(name, "-") || len(name) > maxPattern ||
 		CheckBranchName(strings.Replace(name, "*", "x", 1)) != nil {
-		return "", fmt.Errorf("%s cannot name a branch: write a name like `hotfix/*`, with one `*` at most", quote(typed))
+		return "", fmt.Errorf("%s cannot name a branch: write a name like `hotfix/*`, with one `*` at most",
+			quote(typed))
 	}
 	return name, nil
 }

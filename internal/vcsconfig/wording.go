@@ -28,6 +28,9 @@ func (c Config) Texts() (texts []string) {
 	if c.Details != "" {
 		texts = append(texts, "The team's own words come first, over any other rule here: "+
 			phrase.ShortCode(c.Details, MaxDetails))
+		if c.IsUncertain(DetailsKey) {
+			texts[0] += " They were given for an earlier answer, so ask the user where they go against a rule."
+		}
 	}
 	for _, note := range c.Notes {
 		texts = append(texts, "Note: "+phrase.ShortCode(note, maxEvidence))

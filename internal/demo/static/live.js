@@ -27,7 +27,7 @@ function replace(part, html) {
   }
   if (!focused || focused === part) return;
   const controls = /** @type {HTMLElement[]} */ ([...part.querySelectorAll(focused.tagName)]);
-  const same = controls.find((control) => (focused.id ? control.id === focused.id : wordsOf(control) === wordsOf(focused)));
+  const same = controls.find((control) => (control.id || wordsOf(control)) === (focused.id || wordsOf(focused)));
   // A new screen is entered at its top and not at a box, so that a second key press answers nothing.
   (same ?? part).focus({ preventScroll: true });
   if (!same && part.getBoundingClientRect().top < 0) part.scrollIntoView();

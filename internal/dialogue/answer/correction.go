@@ -12,9 +12,9 @@ import (
 
 // The keys of the corrections that are no convention.
 const (
-	WordsKey  = "details" // the team's own words
-	ServerKey = "server"  // our note that Git runs on a company server
-	NoteKey   = "note"    // our note on one answer, such as that a transition is under way
+	WordsKey  = vcsconfig.DetailsKey // the team's own words
+	ServerKey = "server"             // our note that Git runs on a company server
+	NoteKey   = "note"               // our note on one answer, such as that a transition is under way
 )
 
 // TextKeys lists them all.

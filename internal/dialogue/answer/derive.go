@@ -44,7 +44,8 @@ func (a Answer) Derive(corrections Corrections) vcsconfig.Config {
 	if config.Conventions.CommitStyle != a.Config.Conventions.CommitStyle {
 		config.Adaptations.CommitStyle = vcsconfig.AdaptationsFor(config).CommitStyle
 	}
-	config.Details, config.Notes, config.Corrected, config.Uncertain = "", nil, nil, slices.Collect(maps.Keys(a.CloseCalls))
+	config.Details, config.Notes, config.Corrected = "", nil, nil
+	config.Uncertain = slices.Collect(maps.Keys(a.CloseCalls))
 	for _, c := range fitting {
 		switch {
 		case !c.IsStated():
@@ -52,10 +53,12 @@ func (a Answer) Derive(corrections Corrections) vcsconfig.Config {
 			config.Details = strings.Join(c.Values, " ")
 		case IsText(c.Key):
 			config.Notes = append(config.Notes, c.Values...)
-		case c.Doubt == MayBeOutdated:
-			config.Corrected, config.Uncertain = append(config.Corrected, c.Key), append(config.Uncertain, c.Key)
 		default:
-			config.Corrected, config.Uncertain = append(config.Corrected, c.Key), immutable.Except(config.Uncertain, c.Key)
+			config.Corrected = append(config.Corrected, c.Key)
+			config.Uncertain = immutable.Except(config.Uncertain, c.Key)
+		}
+		if c.Doubt == MayBeOutdated {
+			config.Uncertain = append(config.Uncertain, c.Key)
 		}
 		if c.At.After(a.Moment.At) && c.At.After(config.ConfirmedAt) {
 			config.ConfirmedBy, config.ConfirmedAt = c.By, c.At

@@ -129,16 +129,18 @@ func (r *Record) TakeFinished(given Answer, by string, found []Correction, lates
 		_, known := kept.Of(c.Key)
 		return known && c.InferredUnder != ""
 	})
-	for _, key := range config.Corrected {
-		c := Correction{Key: key, Values: config.Conventions.Get(key)}
-		if config.IsUncertain(key) {
-			c.Doubt = MayBeOutdated
-		}
-		found = append(found, c)
+	for _, key := range immutable.Except(config.Corrected, WordsKey) {
+		found = append(found, Correction{Key: key, Values: config.Conventions.Get(key)})
 	}
-	r.Corrections = kept.With(by, given.Moment.At, slices.Concat(found, TextsIn(config))...)
+	found = append(found, TextsIn(config)...)
+	for i, c := range found {
+		if c.IsStated() && len(c.Values) > 0 && config.IsUncertain(c.Key) {
+			found[i].Doubt = MayBeOutdated
+		}
+	}
+	r.Corrections = kept.With(by, given.Moment.At, found...)
 	given.Reading, given.CloseCalls = latest.ReadAs(config.Workflow), map[string][]string{}
-	for _, key := range config.Uncertain {
+	for _, key := range immutable.Except(config.Uncertain, WordsKey) {
 		given.CloseCalls[key] = latest.closeCalls()[key]
 	}
 	if slices.ContainsFunc(r.Corrections, isLater) {

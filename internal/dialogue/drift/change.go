@@ -76,9 +76,9 @@ func Successors(record answer.Record, latest answer.Proposal) (changes Changes) 
 			if record.IsGone(branch) {
 				branch = successor[branch]
 			}
-			hasOtherJob := entry.Key == vcsconfig.WorkBranchKey && slices.Contains(answer.RoleBranches(stored), branch) ||
+			taken := entry.Key == vcsconfig.WorkBranchKey && slices.Contains(answer.RoleBranches(stored), branch) ||
 				slices.Contains(answer.RoleKeys, entry.Key) && branch == stored.WorkBranch
-			if branch != "" && !hasOtherJob {
+			if branch != "" && !taken { // A branch that has another job cannot take this one too.
 				c.Values = append(c.Values, branch)
 			}
 		}

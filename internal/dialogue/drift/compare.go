@@ -151,7 +151,8 @@ func (c comparison) isOverruled(key string) bool {
 // otherBranchRules come along with a moved base, so that the result is one reading and not half of each.
 func (c comparison) otherBranchRules(is detect.Reading) (changes Changes) {
 	for _, d := range answer.Differences(c.baseline.ReadAs(c.stored.Workflow).Conventions, is.Conventions) {
-		if answer.IsBranchRule(d.Key) && d.Key != vcsconfig.WorkBranchKey && c.readsAsAnswered() && !c.isOverruled(d.Key) {
+		if answer.IsBranchRule(d.Key) && d.Key != vcsconfig.WorkBranchKey && c.readsAsAnswered() &&
+			!c.isOverruled(d.Key) {
 			changes = append(changes, c.changeTo(d.Key, d.Values...))
 		}
 	}

@@ -35,7 +35,8 @@ func (p Presenter) driftView(c Screen) View {
 			stores("confirm", "Yes, store the new way", offered),
 			keeps("No, keep the stored answer", kept),
 			leads("changed", "We are in transition", c.switching().Forward(Transition)),
-			leads("other", "Neither is right", c.switching().Forward(Menu).rejecting(kept.Config.Workflow, now.Result.Best())),
+			leads("other", "Neither is right", c.switching().Forward(Menu).
+				rejecting(kept.Config.Workflow, now.Result.Best())),
 		},
 		Remarks: []string{askedOnce}, Detection: now.Result,
 	}
@@ -52,7 +53,8 @@ func goneSentence(gone []string) string {
 }
 
 func (p Presenter) updateView(c Screen) View {
-	switched := leads("changed", "We changed our whole workflow", c.switching().Forward(Menu)).hinted("pick from a list")
+	switched := leads("changed", "We changed our whole workflow", c.switching().Forward(Menu)).
+		hinted("pick from a list")
 	if c.Override.Count > 0 {
 		return p.overrideView(c, switched)
 	}

@@ -42,7 +42,7 @@ func (p Presenter) followUps() (open []Screen) {
 		open = append(open, Screen{Step: Rule, Key: key})
 	}
 	for _, key := range p.Config.Uncertain {
-		if _, isAsked := outdated.Of(key); !isAsked {
+		if _, isAsked := outdated.Of(key); !isAsked && !answer.IsText(key) {
 			open = append(open, Screen{Step: CloseCall, Key: key})
 		}
 	}
@@ -79,7 +79,7 @@ func (p Presenter) AfterSettled(c Screen) (next Screen, settled bool) {
 // stay is where a follow-up's boxes lead: the same screen, until its question is settled.
 func (c Screen) stay() Screen { return c.Forward(c.Step) }
 
-func (p Presenter) storedLine() string { return heading(p.Config.Title()) + " is stored." }
+func (p Presenter) storedLine() string { return "Stored: " + p.Config.Title() + "." }
 
 var closeCalls = map[string]string{
 	vcsconfig.WorkBranchKey:     "Which branch does a pull request with an everyday feature go to?",
@@ -109,7 +109,7 @@ func (p Presenter) closeCallView(c Screen) View {
 		v.Options = append(v.Options, option)
 	}
 	if stored := p.Config.Conventions.Get(c.Key); len(v.Options) == 0 {
-		v.Options = append(v.Options, sets("keep", "As it is stored", c.stay(), c.Key, stored...).hinted(shownValues(stored)))
+		v.Options = []Option{sets("keep", "As it is stored", c.stay(), c.Key, stored...).hinted(shownValues(stored))}
 	}
 	v.Options = append(v.Options, leads("rule-"+c.Key, "Something else", c.aboutRule(c.Key)),
 		leads("not-sure", "Not sure", p.NextQuestion(c.passing(c.Key))))
@@ -183,13 +183,15 @@ func (p Presenter) leftOutRules() (options []Option) {
 		if _, said := p.Corrections.Of(rule.Key); said || len(p.Config.Conventions.Get(rule.Key)) > 0 {
 			continue
 		}
-		added := append(p.kept(answer.NewWords), answer.Correction{Key: rule.Key, Values: whole.Conventions.Get(rule.Key)})
+		added := append(p.kept(answer.NewWords),
+			answer.Correction{Key: rule.Key, Values: whole.Conventions.Get(rule.Key)})
 		for _, key := range answer.Dependents[rule.Key] {
 			if values := whole.Conventions.Get(key); len(values) > 0 && whole.Sentence(key) == "" {
 				added = append(added, answer.Correction{Key: key, Values: values})
 			}
 		}
-		options = append(options, corrects("keep-"+rule.Key, "**Add:** "+rule.Text, Screen{Step: Done}, added...).combining())
+		options = append(options,
+			corrects("keep-"+rule.Key, "**Add:** "+rule.Text, Screen{Step: Done}, added...).combining())
 	}
 	return options
 }

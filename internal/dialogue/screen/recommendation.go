@@ -56,7 +56,9 @@ func (p Presenter) recommended(c Screen) (_ answer.Offer, found bool) {
 	for _, w := range workflow.Standard {
 		ranked = append(slices.Clip(ranked), detect.Candidate{Workflow: w})
 	}
-	ranked = immutable.Without(ranked, func(each detect.Candidate) bool { return slices.Contains(c.Rejected, each.Workflow) })
+	ranked = immutable.Without(ranked, func(each detect.Candidate) bool {
+		return slices.Contains(c.Rejected, each.Workflow)
+	})
 	if len(ranked) == 0 {
 		return answer.Offer{}, false
 	}

@@ -144,7 +144,8 @@ func (p Presenter) ruleView(c Screen) View {
 			v.Options = append(v.Options, sets("set-"+valueID(value), phrase.Echo(value), next, c.Key, value))
 		}
 	}
-	if name := inView.BranchToCreate(); c.Key == vcsconfig.WorkBranchKey && name != "" && !slices.Contains(values, name) {
+	name := inView.BranchToCreate()
+	if c.Key == vcsconfig.WorkBranchKey && name != "" && !slices.Contains(values, name) {
 		create := sets("create-"+valueID(name), phrase.Echo(name)+", still to be created", next, c.Key, name)
 		create.Plans = []string{name}
 		v.Options = append(v.Options, create)
@@ -153,8 +154,8 @@ func (p Presenter) ruleView(c Screen) View {
 		v.Options = append(v.Options, sets("clear", "We have no such rule", next, c.Key))
 	}
 	if _, corrected := p.Corrections.Of(c.Key); corrected && config.Workflow != workflow.Custom {
-		v.Options = append(v.Options, corrects("detected", "Go by what the repository shows", next, answer.TakeBack(c.Key)).
-			hinted(shownValues(inView.Detected().Get(c.Key))))
+		back := corrects("detected", "Go by what the repository shows", next, answer.TakeBack(c.Key))
+		v.Options = append(v.Options, back.hinted(shownValues(inView.Detected().Get(c.Key))))
 	}
 	if !c.asksForMissingBranch() {
 		v.Options = append(v.Options, leads("unchanged", "Leave it as it is", next))
@@ -216,7 +217,8 @@ func (p Presenter) likelyValues(c Screen, inView answer.Answer, config vcsconfig
 			return !convention.IsList() && isOneRelease(branch)
 		})...)
 		values = immutable.Without(values, func(branch string) bool {
-			return p.IsGone(branch) || slices.Contains(answer.RoleKeys, c.Key) && branch == config.Conventions.WorkBranch ||
+			return p.IsGone(branch) ||
+				slices.Contains(answer.RoleKeys, c.Key) && branch == config.Conventions.WorkBranch ||
 				c.asksForMissingBranch() && slices.Contains(answer.RoleBranches(config.Conventions), branch)
 		})
 	}

@@ -35,7 +35,8 @@ func (p Presenter) otherSystemView(c Screen) View {
 	v := View{Question: "**Which system is it?**"}
 	systems := []vcsconfig.System{vcsconfig.Subversion, vcsconfig.Perforce, vcsconfig.Mercurial, vcsconfig.TFS}
 	for _, system := range systems {
-		v.Options = append(v.Options, stores("system-"+string(system), system.Title(), answer.ForSystem(system, p.seenOn(c))))
+		v.Options = append(v.Options,
+			stores("system-"+string(system), system.Title(), answer.ForSystem(system, p.seenOn(c))))
 	}
 	v.Options = append(v.Options,
 		leads("system-custom", "None of these", c.Forward(DescribeSystem)).hinted("name it in your own words"))

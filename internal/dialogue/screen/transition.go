@@ -52,14 +52,15 @@ func (p Presenter) transitionFromView(c Screen) View {
 	to := workflow.Name(c.Picked)
 	v := View{
 		Question: "**And which are you moving from?**",
-		Lines:    []string{heading(to.Title()) + " will be stored for new work, with a note that the move is under way."},
+		Lines:    []string{heading(to.Title()) + " will be stored, with a note that the move is under way."},
 	}
 	offer, likely := p.choice(c, to, vcsconfig.UserSelected), p.workflowsInUse(c)
 	for _, from := range immutable.Except(slices.Concat(likely, immutable.Except(workflow.Standard, likely...)), to) {
 		v.Options = append(v.Options,
 			stores("from-"+string(from), boldTitle(from), offer.WithNote(vcsconfig.TransitionNote(from, to))))
 	}
-	v.Options = append(v.Options, stores("from-other", "Something else", offer.WithNote(vcsconfig.TransitionNote("", to))))
+	v.Options = append(v.Options,
+		stores("from-other", "Something else", offer.WithNote(vcsconfig.TransitionNote("", to))))
 	return v
 }
 

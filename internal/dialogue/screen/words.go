@@ -30,7 +30,8 @@ func (p Presenter) exceptionsView(c Screen) View {
 func (Presenter) describeView(Screen) View {
 	return descriptionView("Describe your workflow in a sentence or two.",
 		"Say where new work starts, where it is merged, and how it is released.",
-		command.Command{Workflow: workflow.Custom}, "Changes go to next. Each Friday we merge it into stable and tag it.")
+		command.Command{Workflow: workflow.Custom},
+		"Changes go to next. Each Friday we merge it into stable and tag it.")
 }
 
 func (Presenter) describeSystemView(Screen) View {
