@@ -92,7 +92,7 @@ func (e Entry) Activity() string {
 	if commits := e.Attention.Activity.Commits; commits > 0 {
 		return phrase.Counted(commits, "commit") + " in the 90 days to " + e.lastActive()
 	}
-	return e.lastActive()
+	return "last active " + cmp.Or(e.lastActive(), "at an unknown time")
 }
 
 func (e Entry) lastActive() string {
