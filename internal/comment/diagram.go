@@ -15,12 +15,13 @@ const (
 )
 
 // diagram draws a Mermaid flowchart in which outside text appears only in quoted labels.
+// It runs top down, because GitHub shrinks a wide one to fit a phone.
 func (p *page) diagram(flow []detect.Step) {
 	if len(flow) == 0 {
 		return
 	}
 	flow = flow[:min(len(flow), maxArrows)]
-	lines, ids := []string{"flowchart " + direction(flow)}, map[string]string{}
+	lines, ids := []string{"flowchart TD"}, map[string]string{}
 	node := func(name string) string {
 		if id, ok := ids[name]; ok {
 			return id
@@ -36,29 +37,6 @@ func (p *page) diagram(flow []detect.Step) {
 		lines = append(lines, fmt.Sprintf("  %s %s %s", node(step.From), arrow, node(step.To)))
 	}
 	p.fenced("mermaid", strings.Join(lines, "\n"))
-}
-
-// GitHub shrinks a diagram to fit the page. These widths are in letters of a diagram at full size.
-const (
-	phoneWidth = 42
-	nodeMargin = 8 // a node's padding, and its arrow
-)
-
-// direction is left to right only for a diagram that fits a phone that way.
-func direction(flow []detect.Step) string {
-	// Each round follows the paths one arrow further, so a cycle ends too.
-	widthUpTo, widest := map[string]int{}, 0
-	for range flow {
-		for _, step := range flow {
-			start := max(widthUpTo[step.From], len(step.From)+nodeMargin)
-			widthUpTo[step.To] = max(widthUpTo[step.To], start+len(step.Label)+len(step.To)+nodeMargin)
-			widest = max(widest, widthUpTo[step.To])
-		}
-	}
-	if widest > phoneWidth {
-		return "TD"
-	}
-	return "LR"
 }
 
 // label quotes text for Mermaid, which reads Markdown, HTML, icons and formulas

@@ -31,7 +31,7 @@ type page struct {
 }
 
 func (p *page) handler() http.Handler {
-	helpers := template.FuncMap{"markdown": p.markdown, "emoji": emoji, "botName": botName}
+	helpers := template.FuncMap{"markdown": p.markdown, "botName": botName}
 	p.templates = template.Must(template.New("").Funcs(helpers).ParseFS(assets, "pages.html"))
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/", http.FileServerFS(assets))
@@ -82,13 +82,6 @@ func (p *page) render(w http.ResponseWriter, name string, data any) {
 func (p *page) markdown(text string) template.HTML {
 	onGitHub := `href="` + p.github.Host().Web + "/" + p.repo.FullName()
 	return template.HTML(strings.ReplaceAll(string(markdown.HTML(text)), onGitHub, `href="/repo`))
-}
-
-func emoji(reaction string) string {
-	return map[string]string{
-		"+1": "👍", "-1": "👎", "laugh": "😄", "confused": "😕",
-		"heart": "❤️", "hooray": "🎉", "rocket": "🚀", "eyes": "👀",
-	}[reaction]
 }
 
 // botName is empty for a person.

@@ -78,7 +78,7 @@ func TestSetCorrectsOneConvention(t *testing.T) {
 	assert.Equal(t, vcsconfig.Hybrid, d.Config.DetectionMethod)
 	assert.Equal(t, *d.Config, d.Outcome.Answer.Config)
 	assert.Nil(t, d.Outcome.Answer.Proposal)
-	assert.Equal(t, "next", d.View().Sheet.Flow[0].To)
+	assert.Empty(t, d.View().Sheet.Flow, "it was drawn for other branches")
 	assert.NotContains(t, d.Text(), "41 of 44")
 }
 

@@ -101,7 +101,7 @@ func (p project) missing(branches []string) []string {
 }
 
 // cacheFormat goes up when detections mean something new, so that older ones are not used.
-const cacheFormat = 2
+const cacheFormat = 3
 
 // detection is what the cache holds.
 type detection struct {

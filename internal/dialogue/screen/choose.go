@@ -19,7 +19,7 @@ func (p Presenter) proposed(c Screen) answer.Offer {
 
 func (p Presenter) proposalView(c Screen) View {
 	r, offered := p.seenOn(c).Result, p.proposed(c)
-	if branchesID(p.Draft(offered).Config.Conventions) != branchesID(r.Conventions) { // It was measured on other rules.
+	if !sameBranches(p.Draft(offered).Config.Conventions, r.Conventions) { // It was measured on other rules.
 		r.Fit = detect.Fit{}
 	}
 	v := View{

@@ -8,7 +8,6 @@ import (
 	"github.com/branchwise/branchwise/internal/dialogue/answer"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
-	"github.com/branchwise/branchwise/internal/workflow"
 )
 
 // Sheet shows a config, proposed or stored.
@@ -120,9 +119,9 @@ func setAsideRemarks(record answer.Record) (remarks []string) {
 // sheetOf puts a config in plain words, and gives each rule its source.
 func sheetOf(record answer.Record) *Sheet {
 	config, from := *record.Config, record.Basis.Reading
-	sheet := &Sheet{Flow: from.Flow}
-	if len(from.Flow) == 0 || branchesID(config.Conventions) != branchesID(from.Conventions) {
-		sheet.Flow = flowOf(config)
+	sheet := &Sheet{}
+	if sameBranches(config.Conventions, from.Conventions) { // Otherwise the diagram would contradict the rules.
+		sheet.Flow = from.Flow
 	}
 	for _, text := range config.Texts() {
 		sheet.Sentences = append(sheet.Sentences, Sentence{Text: text})
@@ -159,55 +158,10 @@ func sheetOf(record answer.Record) *Sheet {
 	return sheet
 }
 
-// branchesID identifies the rules about long-lived branches.
-func branchesID(c vcsconfig.Conventions) string {
-	var values [][]string
-	for _, convention := range vcsconfig.AllConventions {
-		if convention.NamesBranches() && convention.Key != vcsconfig.DefaultBranchKey {
-			values = append(values, c.Get(convention.Key))
-		}
-	}
-	return answer.Digest(values, c.BackportMethod)
-}
-
-const linesDrawn = 3
-
-// flowOf draws a config whose branches are not the ones that history was counted for.
-func flowOf(config vcsconfig.Config) []detect.Step {
-	c := config.Conventions
-	if c.WorkBranch == "" || config.Workflow == workflow.Custom {
-		return nil
-	}
-	flow := []detect.Step{{From: "topic branches", To: c.WorkBranch}}
-	if config.Workflow.Describe().DirectCommits {
-		flow[0].From = "small commits"
-	}
-	for _, step := range []detect.Step{
-		{From: "bug fixes", To: c.FixBranch},
-		{From: "breaking changes", To: c.BreakingBranch},
-		{From: "hotfixes", To: c.HotfixBase},
-	} {
-		if step.To != "" && step.To != c.WorkBranch {
-			flow = append(flow, step)
-		}
-	}
-	last := c.WorkBranch
-	for _, next := range c.Environments {
-		flow, last = append(flow, detect.Step{From: last, To: next, Label: "promoted"}), next
-	}
-	if c.ProductionBranch != "" && !slices.Contains(c.Environments, c.ProductionBranch) {
-		flow = append(flow, detect.Step{From: last, To: c.ProductionBranch, Label: "releases"})
-	}
-	newer := c.WorkBranch
-	for _, line := range c.ReleaseBranches[:min(linesDrawn, len(c.ReleaseBranches))] {
-		step := detect.Step{From: c.WorkBranch, To: line, Label: "backports"}
-		switch c.BackportMethod {
-		case vcsconfig.MergeUp:
-			step = detect.Step{From: line, To: newer, Label: "merged up"}
-		case "":
-			step.Label = "version"
-		}
-		flow, newer = append(flow, step), line
-	}
-	return flow
+// sameBranches reports whether two sets of conventions give the long-lived branches the same jobs.
+func sameBranches(a, b vcsconfig.Conventions) bool {
+	return !slices.ContainsFunc(answer.Differences(a, b), func(d answer.Correction) bool {
+		namesBranches := vcsconfig.Describe(d.Key).NamesBranches() && d.Key != vcsconfig.DefaultBranchKey
+		return namesBranches || d.Key == vcsconfig.BackportMethodKey
+	})
 }
