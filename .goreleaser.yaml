@@ -1,3 +1,6 @@
+# Pushing a tag such as v1.2.0 runs govulncheck, and then GoReleaser with this file. The toolchain line in go.mod
+# picks the Go that builds the release, so raise it when Go has a security fix.
+# `goreleaser release --snapshot --clean` writes the archives to dist/ instead. It needs gcc-aarch64-linux-gnu.
 version: 2
 project_name: branchwise
 

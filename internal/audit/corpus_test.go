@@ -24,7 +24,7 @@ import (
 	"github.com/branchwise/branchwise/internal/sandbox/needs"
 )
 
-// With -v these tests print the figures that docs/accuracy.md quotes. The floors are a miss or two
+// With -v these tests print figures for the repositories that were tuned on. The floors are a miss or two
 // under those, so that a rule which serves only one repository can be removed.
 
 func corpus(t *testing.T, folder string) (dir string, labels []audit.Label) {

@@ -27,7 +27,7 @@ var keyOfColumn = map[string]string{
 	"hotfix": vcsconfig.HotfixBaseKey, "travel": vcsconfig.BackportMethodKey,
 }
 
-// RuleScore is how well what an agent is told agrees with the rule labels. docs/accuracy.md explains each figure.
+// RuleScore is how well what an agent is told agrees with the rule labels.
 type RuleScore struct {
 	Source              string     `json:"source"`
 	NothingWrong        Rate       `json:"nothing_wrong"`

@@ -16,7 +16,7 @@ import (
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
-// opposites turns each assumption of docs/sandbox.md into its opposite, under the name that the page gives it.
+// opposites turns each assumption of docs/code.md into its opposite, under the name that the page gives it.
 func opposites() map[string]func(*world) {
 	all := map[string]func(*world){
 		"Twice":            func(w *world) { w.SetDeliveryMode(sandbox.DeliveryMode{Twice: true}) },
@@ -44,7 +44,7 @@ func opposites() map[string]func(*world) {
 
 func TestTheWholeLoopWorksIfAnAssumptionIsWrong(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile("../../docs/sandbox.md")
+	page, err := os.ReadFile("../../docs/code.md")
 	require.NoError(t, err)
 	for name, opposite := range opposites() {
 		t.Run(name, func(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
-// With -v this prints the figures that docs/reading.md quotes.
+// With -v this prints the requests and points that a read takes.
 func TestEveryCorpusRepositoryIsReadWithinBudget(t *testing.T) {
 	corpus := needs.Corpus(t)
 	labels, err := os.ReadFile(filepath.Join(corpus, "labels.tsv"))

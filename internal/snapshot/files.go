@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// This file chooses, by name alone, the files that both readers read. docs/reading.md lists them for users.
+// This file chooses, by name alone, the files that both readers read. docs/security.md sums that up.
 
 // Limits on the files that are read.
 const (
