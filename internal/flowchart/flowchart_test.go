@@ -14,8 +14,7 @@ import (
 )
 
 func TestLabelsAreDecodedAndStayText(t *testing.T) {
-	svg, ok := SVG("flowchart LR\n" + `  n0(["a#45;#45;#62;b"]) -->|"#60;b#62;"| n1(["main"])`)
-	require.True(t, ok)
+	svg := Draw(Parse("flowchart LR\n" + `  n0(["a#45;#45;#62;b"]) -->|"#60;b#62;"| n1(["main"])`))
 	var drawn struct {
 		Texts []string `xml:"g>text"`
 	}
@@ -25,19 +24,18 @@ func TestLabelsAreDecodedAndStayText(t *testing.T) {
 
 func TestOtherMermaidIsNotDrawn(t *testing.T) {
 	for _, source := range []string{"", "flowchart LR", "gitGraph\ncommit", "flowchart LR\nclick a call run()"} {
-		_, ok := SVG(source)
-		assert.False(t, ok, source)
+		assert.Empty(t, Draw(Parse(source)), source)
 	}
 }
 
 func TestAWideChartRunsDownwardWithinAPhonesWidth(t *testing.T) {
-	c, ok := parse(`flowchart TD
+	c := chartOf(Parse(`flowchart TD
 		n0(["feature/*, bugfix/*"]) -->|"141 pull requests, squashed"| n1(["develop"])
 		n1 -->|"12 releases"| n2(["release/*"])
 		n2 -->|"12 pull requests"| n3(["main"])
 		n4(["hotfix/*"]) -->|"3 pull requests"| n3
-		n3 -->|"merged back 15 times"| n1`)
-	require.True(t, ok)
+		n3 -->|"merged back 15 times"| n1`))
+	require.Len(t, c.arrows, 5)
 	width, height := c.layOut()
 	assert.LessOrEqual(t, width, phoneWidth)
 	assert.Greater(t, height, width)
@@ -50,22 +48,21 @@ func TestNothingOverlapsOrSticksOut(t *testing.T) {
 			label := rapid.StringMatching(`[a-d ]{0,30}`).Draw(t, "label")
 			source += fmt.Sprintf("\nn%d -->|%q| n%d", node.Draw(t, "from"), label, node.Draw(t, "to"))
 		}
-		c, ok := parse(source)
-		require.True(t, ok)
+		c := chartOf(Parse(source))
+		require.NotEmpty(t, c.arrows)
 		width, height := c.layOut()
 		boxes := slices.Clone(c.nodes)
 		for _, a := range c.arrows {
 			boxes = append(boxes, a.route[1:len(a.route)-1]...)
-			assert.Equal(t, a.backward, a.from.at.along > a.to.at.along)
+			assert.Equal(t, a.backward, a.from.y > a.to.y)
 		}
 		for i, a := range boxes {
-			x, y := c.xy(a.at)
-			w, h := c.xy(a.size)
+			x, y, w, h := a.x, a.y, a.width, a.height
 			assert.True(t, x >= w/2 && x <= width-w/2 && y >= h/2 && y <= height-h/2)
 			assert.Equal(t, a.text, strings.Join(a.lines, ""))
 			for _, b := range boxes[:i] {
-				sideBySide := math.Abs(a.at.across-b.at.across) > (a.size.across+b.size.across)/2
-				assert.True(t, sideBySide || a.end() < b.start() || b.end() < a.start())
+				sideBySide := math.Abs(a.x-b.x) > (a.width+b.width)/2
+				assert.True(t, sideBySide || a.bottom() < b.top() || b.bottom() < a.top())
 			}
 		}
 	})

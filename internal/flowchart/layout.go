@@ -19,19 +19,26 @@ const (
 	margin      = 2.0
 )
 
-// A point is a place or a size, along the direction of flow and across it.
-type point struct{ along, across float64 }
+type box struct {
+	text     string
+	isNode   bool   // otherwise a point on an arrow, perhaps with its label
+	rank     int    // its row
+	previous []*box // its neighbours in the rank before
 
-// xy turns a point into the page's coordinates.
-func (c *chart) xy(p point) (x, y float64) {
-	if c.downward {
-		return p.across, p.along
-	}
-	return p.along, p.across
+	lines         []string
+	x, y, rankTop float64 // x and y are its middle
+	width, height float64
 }
 
-func (b *box) start() float64 { return b.at.along - b.size.along/2 }
-func (b *box) end() float64   { return b.at.along + b.size.along/2 }
+func (b *box) top() float64    { return b.y - b.height/2 }
+func (b *box) bottom() float64 { return b.y + b.height/2 }
+
+type arrow struct {
+	from, to *box
+	label    string
+	backward bool
+	route    []*box // by rank, both ends included
+}
 
 func (a *arrow) ends() (first, last *box) {
 	if a.backward {
@@ -40,53 +47,74 @@ func (a *arrow) ends() (first, last *box) {
 	return a.from, a.to
 }
 
+type chart struct {
+	nodes  []*box
+	arrows []*arrow
+}
+
+func chartOf(arrows []Arrow) *chart {
+	c := &chart{}
+	// node finds the node with a text, or adds it. A loop gets a second one, since it reads as well unrolled.
+	node := func(text string, other *box) *box {
+		if i := slices.IndexFunc(c.nodes, func(b *box) bool { return b.text == text }); i >= 0 && c.nodes[i] != other {
+			return c.nodes[i]
+		}
+		c.nodes = append(c.nodes, &box{text: text, isNode: true})
+		return c.nodes[len(c.nodes)-1]
+	}
+	for _, a := range arrows {
+		from := node(a.From, nil)
+		c.arrows = append(c.arrows, &arrow{from: from, to: node(a.To, from), label: a.Label})
+	}
+	return c
+}
+
 // layOut gives every box its size and position.
 func (c *chart) layOut() (width, height float64) {
 	c.rank()
 	ranks := c.route()
-	size := point{along: margin}
+	height = margin
 	for _, rank := range ranks {
-		c.fit(rank)
-		var longest float64
+		fit(rank)
+		var tallest float64
 		for _, b := range rank {
-			longest = max(longest, b.size.along)
+			tallest = max(tallest, b.height)
 		}
 		for _, b := range rank {
-			b.rankStart, b.at.along = size.along, size.along+longest/2
+			b.rankTop, b.y = height, height+tallest/2
 		}
-		size.along += longest + rankGap
-		size.across = max(size.across, breadth(rank))
+		height += tallest + rankGap
+		width = max(width, breadth(rank))
 	}
 	for _, rank := range ranks {
-		spread(rank, size.across)
+		spread(rank, width)
 	}
-	return c.xy(point{size.along - rankGap + margin, size.across + 2*margin})
+	return width + 2*margin, height - rankGap + margin
 }
 
 // fit wraps the texts of a row no more than it takes to fit a phone. The letters never shrink.
-func (c *chart) fit(rank []*box) {
+func fit(rank []*box) {
 	for _, letters := range []int{40, 24, 18, 14, 11, 9} {
 		for _, b := range rank {
 			b.lines = wrap(b.text, letters)
-			b.size.along, b.size.across = c.xy(b.measure())
+			b.width, b.height = b.measure()
 		}
-		if !c.downward || breadth(rank)+2*margin <= phoneWidth {
+		if breadth(rank)+2*margin <= phoneWidth {
 			return
 		}
 	}
 }
 
-// measure gives a box's width and height.
-func (b *box) measure() point {
+func (b *box) measure() (width, height float64) {
 	var letters float64
 	for _, line := range b.lines {
 		letters = max(letters, float64(uniseg.StringWidth(line)))
 	}
-	height := lineHeight * float64(len(b.lines))
+	height = lineHeight * float64(len(b.lines))
 	if b.isNode {
-		return point{letters*nodeLetter + 20, height + 18}
+		return letters*nodeLetter + 20, height + 18
 	}
-	return point{letters*labelLetter + 4, height + 4}
+	return letters*labelLetter + 4, height + 4
 }
 
 // wrap breaks a text where Unicode allows, such as after a space, a slash or a hyphen.
@@ -161,7 +189,7 @@ func (c *chart) route() (ranks [][]*box) {
 func breadth(boxes []*box) float64 {
 	total := -boxGap
 	for _, b := range boxes {
-		total += b.size.across + boxGap
+		total += b.width + boxGap
 	}
 	return total
 }
@@ -169,29 +197,26 @@ func breadth(boxes []*box) float64 {
 // spread puts each box in line with those that lead to it, as far as the others and the edges leave room.
 func spread(rank []*box, room float64) {
 	for _, b := range rank {
-		b.at.across = 0
 		for _, previous := range b.previous {
-			b.at.across += previous.at.across / float64(len(b.previous))
+			b.x += previous.x / float64(len(b.previous))
 		}
 		if len(b.previous) == 0 {
-			b.at.across = margin + room/2
+			b.x = margin + room/2
 		}
 	}
-	rank = slices.SortedStableFunc(slices.Values(rank), func(a, b *box) int {
-		return cmp.Compare(a.at.across, b.at.across)
-	})
+	rank = slices.SortedStableFunc(slices.Values(rank), func(a, b *box) int { return cmp.Compare(a.x, b.x) })
 	// Packing from each side gives two layouts without overlap. Their mean has none either, and is balanced.
 	forward, backward := make([]float64, len(rank)), make([]float64, len(rank))
 	from, to := margin, margin+room
 	for i, b := range rank {
-		forward[i] = max(from, min(b.at.across-b.size.across/2, margin+room-breadth(rank[i:])))
-		from = forward[i] + b.size.across + boxGap
+		forward[i] = max(from, min(b.x-b.width/2, margin+room-breadth(rank[i:])))
+		from = forward[i] + b.width + boxGap
 	}
 	for i, b := range slices.Backward(rank) {
-		backward[i] = min(to, max(b.at.across+b.size.across/2, margin+breadth(rank[:i+1])))
-		to = backward[i] - b.size.across - boxGap
+		backward[i] = min(to, max(b.x+b.width/2, margin+breadth(rank[:i+1])))
+		to = backward[i] - b.width - boxGap
 	}
 	for i, b := range rank {
-		b.at.across = (forward[i] + backward[i]) / 2
+		b.x = (forward[i] + backward[i]) / 2
 	}
 }

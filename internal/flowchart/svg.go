@@ -1,3 +1,4 @@
+// Package flowchart draws how changes flow between branches, as SVG, so that a page needs no network.
 package flowchart
 
 import (
@@ -6,46 +7,33 @@ import (
 	"strings"
 )
 
-// SVG draws a diagram for a page that styles the classes flowchart, node, arrow, head and label.
-// It reports false for any Mermaid that the App would not write.
-func SVG(source string) (string, bool) {
-	c, ok := parse(source)
-	if !ok {
-		return "", false
-	}
-	return c.svg(), true
-}
-
 // Arrow is one step of a flow, in plain text.
 type Arrow struct{ From, To, Label string }
 
-// Draw is SVG for a list of arrows, from top to bottom. It gives "" for none.
+// maxArrows bounds the work that a diagram typed into a comment can cause.
+const maxArrows = 50
+
+// Draw draws arrows from top to bottom, for a page that styles the classes flowchart, node, arrow, head and label.
+// It gives "" for none.
 func Draw(arrows []Arrow) string {
 	if len(arrows) == 0 {
 		return ""
 	}
-	c := &chart{downward: true, byID: map[string]*box{}}
-	for _, a := range arrows[:min(len(arrows), maxArrows)] {
-		c.connect(c.node(a.From, a.From), c.node(a.To, a.To), a.Label)
-	}
-	return c.svg()
-}
-
-func (c *chart) svg() string {
+	c := chartOf(arrows[:min(len(arrows), maxArrows)])
 	width, height := c.layOut()
 	var svg strings.Builder
 	fmt.Fprintf(&svg, `<svg class="flowchart" role="img" aria-label="%s" width="%.0f" height="%.0f">`,
 		html.EscapeString(c.description()), width, height)
 	for _, a := range c.arrows {
-		c.drawArrow(&svg, a)
+		a.draw(&svg)
 	}
 	for _, a := range c.arrows {
 		if a.label != "" {
-			c.drawBox(&svg, a.route[1], "label")
+			a.route[1].draw(&svg, "label")
 		}
 	}
 	for _, node := range c.nodes {
-		c.drawBox(&svg, node, "node")
+		node.draw(&svg, "node")
 	}
 	return svg.String() + "</svg>"
 }
@@ -59,47 +47,44 @@ func (c *chart) description() string {
 	return text
 }
 
-func (c *chart) drawBox(svg *strings.Builder, b *box, class string) {
-	x, y := c.xy(b.at)
-	width, height := c.xy(b.size)
+func (b *box) draw(svg *strings.Builder, class string) {
 	fmt.Fprintf(svg, `<g class="%s"><rect x="%.1f" y="%.1f" width="%.1f" height="%.1f"/>`,
-		class, x-width/2, y-height/2, width, height)
-	y -= lineHeight * float64(len(b.lines)-1) / 2
+		class, b.x-b.width/2, b.top(), b.width, b.height)
+	y := b.y - lineHeight*float64(len(b.lines)-1)/2
 	for i, line := range b.lines {
-		fmt.Fprintf(svg, `<text x="%.1f" y="%.1f">%s</text>`, x, y+lineHeight*float64(i), html.EscapeString(line))
+		fmt.Fprintf(svg, `<text x="%.1f" y="%.1f">%s</text>`, b.x, y+lineHeight*float64(i), html.EscapeString(line))
 	}
 	svg.WriteString("</g>")
 }
 
-func (c *chart) drawArrow(svg *strings.Builder, a *arrow) {
-	const headLength, headBreadth = 8.0, 8.0
-	at := func(along, across float64) string {
-		x, y := c.xy(point{along, across})
-		return fmt.Sprintf("%.1f,%.1f ", x, y)
-	}
+type point struct{ x, y float64 }
+
+func (p point) String() string { return fmt.Sprintf("%.1f,%.1f ", p.x, p.y) }
+
+func (a *arrow) draw(svg *strings.Builder) {
+	const headLength, headWidth = 8.0, 8.0
 	first, last := a.ends()
-	from := point{first.end(), first.meets(a.route[1])}
-	to := point{last.start(), last.meets(a.route[len(a.route)-2])}
+	from := point{first.meets(a.route[1]), first.bottom()}
+	to := point{last.meets(a.route[len(a.route)-2]), last.top()}
 	// The line stops at the base of the arrow's head.
 	tip, base := to, &to
 	if a.backward {
 		tip, base = from, &from
-		from.along += headLength
+		from.y += headLength
 	} else {
-		to.along -= headLength
+		to.y -= headLength
 	}
-	head := at(tip.along, tip.across) +
-		at(base.along, base.across-headBreadth/2) + at(base.along, base.across+headBreadth/2)
+	head := fmt.Sprintf("%s%s%s", tip, point{base.x - headWidth/2, base.y}, point{base.x + headWidth/2, base.y})
 
-	path := "M" + at(from.along, from.across)
+	path := "M" + from.String()
 	curveTo := func(next point) {
-		middle := (from.along + next.along) / 2
-		path += "C" + at(middle, from.across) + at(middle, next.across) + at(next.along, next.across)
+		middle := (from.y + next.y) / 2
+		path += fmt.Sprintf("C%s%s%s", point{from.x, middle}, point{next.x, middle}, next)
 	}
 	for _, bend := range a.route[1 : len(a.route)-1] {
-		curveTo(point{bend.rankStart, bend.at.across})
-		from = point{2*bend.at.along - bend.rankStart, bend.at.across}
-		path += "L" + at(from.along, from.across)
+		curveTo(point{bend.x, bend.rankTop})
+		from = point{bend.x, 2*bend.y - bend.rankTop}
+		path += "L" + from.String()
 	}
 	curveTo(to)
 	fmt.Fprintf(svg, `<path class="arrow" d="%s"/><polygon class="head" points="%s"/>`, path, head)
@@ -107,6 +92,6 @@ func (c *chart) drawArrow(svg *strings.Builder, a *arrow) {
 
 // meets is where an arrow by way of bend touches a node. Arrows from different sides thus stay apart.
 func (b *box) meets(bend *box) float64 {
-	reach := max(b.size.across/2-14, 6) // short of the rounded corners
-	return b.at.across + max(-reach, min(reach, bend.at.across-b.at.across))
+	reach := max(b.width/2-14, 6) // short of the rounded corners
+	return b.x + max(-reach, min(reach, bend.x-b.x))
 }

@@ -97,7 +97,7 @@ func harmless(raw string) string {
 func fencedCode(node ast.Node, source []byte) string {
 	code := string(node.Lines().Value(source))
 	if string(node.(*ast.FencedCodeBlock).Language(source)) == "mermaid" {
-		if svg, ok := flowchart.SVG(code); ok {
+		if svg := flowchart.Draw(flowchart.Parse(code)); svg != "" {
 			return `<div class="diagram">` + svg + "</div>"
 		}
 	}
