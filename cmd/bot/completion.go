@@ -38,10 +38,10 @@ func (c *completionCommand) Run() error {
 // complete answers a shell and exits, if one is asking.
 func complete(parser *kong.Kong) {
 	kongplete.Complete(parser, kongplete.WithPredictors(map[string]shell.Predictor{
-		"answer": oneOf(workflow.Standard, "svn", "perforce", "mercurial", "tfs", "none"),
-		"sample": oneOf(workflow.Standard, "fresh"),
-		"format": oneOf([]guidance.Format{guidance.YAML, guidance.JSON, guidance.Agents}),
-		"role":   oneOf(guidance.Roles),
+		"answer": shell.PredictSet(wordsOf(workflow.Standard, "svn", "perforce", "mercurial", "tfs", "none")...),
+		"sample": shell.PredictSet(samples...),
+		"format": shell.PredictSet(wordsOf([]guidance.Format{guidance.YAML, guidance.JSON, guidance.Agents})...),
+		"role":   shell.PredictSet(wordsOf(guidance.Roles)...),
 		"branch": shell.PredictFunc(func(shell.Args) []string {
 			project, err := checkout.Open(".")
 			if err != nil {
@@ -55,9 +55,9 @@ func complete(parser *kong.Kong) {
 	}))
 }
 
-func oneOf[S ~string](names []S, more ...string) shell.Predictor {
+func wordsOf[S ~string](names []S, more ...string) (words []string) {
 	for _, name := range names {
-		more = append(more, string(name))
+		words = append(words, string(name))
 	}
-	return shell.PredictSet(more...)
+	return append(words, more...)
 }

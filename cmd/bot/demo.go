@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/branchwise/branchwise/internal/demo"
+	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
@@ -19,16 +20,10 @@ type demoCommand struct {
 	Port        int    `env:"PORT" placeholder:"PORT" help:"The page's port on 127.0.0.1. By default, any free one."`
 }
 
-func (*demoCommand) Help() string {
-	return "The samples are " + sampleNames() + ". The default is gitflow."
-}
+var samples = wordsOf(workflow.Standard, "fresh")
 
-func sampleNames() string {
-	var names string
-	for _, name := range workflow.Standard {
-		names += string(name) + ", "
-	}
-	return names + "and fresh"
+func (*demoCommand) Help() string {
+	return "The samples are " + phrase.List(samples, "and") + ". The default is gitflow."
 }
 
 func (c *demoCommand) Run(ctx context.Context) error {
@@ -62,5 +57,5 @@ func (c *demoCommand) sample() (workflow.Name, error) {
 	case slices.Contains(workflow.Standard, name):
 		return name, nil
 	}
-	return "", fmt.Errorf("there is no sample %q: the samples are %s", c.Sample, sampleNames())
+	return "", fmt.Errorf("there is no sample %q: the samples are %s", c.Sample, phrase.List(samples, "and"))
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -28,38 +29,34 @@ type hookCommand struct {
 	Copilot    agentHook      `cmd:"" help:"What Copilot CLI runs before a tool."`
 }
 
-type prePushHook struct {
-	Remote  string `arg:"" optional:"" default:"origin" help:"The remote's name, as Git passes it."`
-	Address string `arg:"" optional:"" help:"Its address."`
-	Strict  bool   `help:"Stop a push on any miss, a name or a ticket included."`
-	configFlags
-}
-
-func (c *prePushHook) Run(ctx context.Context) error {
-	return exitIfRefused(hook.PrePush(ctx, c.server(), c.Remote, os.Stdin, os.Stderr, c.Strict))
-}
-
-type preCommitHook struct {
+type pushFlags struct {
 	Strict bool `help:"Stop a push on any miss, a name or a ticket included."`
 	configFlags
 }
 
-// Run rebuilds Git's input, which pre-commit has read and passes on in variables.
-func (c *preCommitHook) Run(ctx context.Context) error {
-	source := os.Getenv("PRE_COMMIT_LOCAL_BRANCH")
-	line := strings.Join([]string{
-		source, os.Getenv("PRE_COMMIT_TO_REF"), os.Getenv("PRE_COMMIT_REMOTE_BRANCH"),
-		cmp.Or(os.Getenv("PRE_COMMIT_FROM_REF"), "0"),
-	}, " ")
-	remote := os.Getenv("PRE_COMMIT_REMOTE_NAME")
-	return exitIfRefused(hook.PrePush(ctx, c.server(), remote, strings.NewReader(line), os.Stderr, c.Strict))
-}
-
-func exitIfRefused(refused bool, err error) error {
+func (f pushFlags) check(ctx context.Context, remote string, refs io.Reader) error {
+	refused, err := hook.PrePush(ctx, f.server(), remote, refs, os.Stderr, f.Strict)
 	if refused {
 		os.Exit(hookinstall.RefusalStatus)
 	}
 	return letThrough(err)
+}
+
+type prePushHook struct {
+	Remote  string `arg:"" optional:"" default:"origin" help:"The remote's name, as Git passes it."`
+	Address string `arg:"" optional:"" help:"Its address."`
+	pushFlags
+}
+
+func (c *prePushHook) Run(ctx context.Context) error { return c.check(ctx, c.Remote, os.Stdin) }
+
+type preCommitHook struct{ pushFlags }
+
+// Run rebuilds Git's input, which pre-commit has read and passes on in variables.
+func (c *preCommitHook) Run(ctx context.Context) error {
+	line := os.ExpandEnv("$PRE_COMMIT_LOCAL_BRANCH $PRE_COMMIT_TO_REF $PRE_COMMIT_REMOTE_BRANCH ") +
+		cmp.Or(os.Getenv("PRE_COMMIT_FROM_REF"), "0")
+	return c.check(ctx, os.Getenv("PRE_COMMIT_REMOTE_NAME"), strings.NewReader(line))
 }
 
 type agentHook struct{ configFlags }

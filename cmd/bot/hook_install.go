@@ -11,7 +11,6 @@ import (
 	"github.com/branchwise/branchwise/internal/agents/codingagent"
 	"github.com/branchwise/branchwise/internal/agents/guidance"
 	"github.com/branchwise/branchwise/internal/agents/hookinstall"
-	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 type hookChoice struct {
@@ -78,8 +77,11 @@ func (c *installHooks) Run(ctx context.Context) error {
 	err = c.apply("Set up %s.", prePush, c.clone.InstallAgent)
 	config, configErr := c.clone.Config(ctx, c.server())
 	agents := c.agents()
-	if configErr == nil && len(agents) > 0 {
-		err = errors.Join(err, c.shareBlock(config))
+	if root := c.clone.Worktree(); configErr == nil && len(agents) > 0 {
+		// The agents that have just been set up get the block too, if AGENTS.md has it.
+		if _, hasBlock, _ := guidance.LocalProject(root).BlockFor(codingagent.Agent{}, config); hasBlock {
+			err = errors.Join(err, updateAgents(root, config))
+		}
 	}
 	if err != nil {
 		return err
@@ -88,23 +90,6 @@ func (c *installHooks) Run(ctx context.Context) error {
 		fmt.Println(advice)
 	}
 	return nil
-}
-
-// shareBlock hands the block on to the agents that have just been set up, if AGENTS.md has it.
-func (c *installHooks) shareBlock(config vcsconfig.Config) error {
-	root := c.clone.Worktree()
-	if _, hasBlock, _ := guidance.LocalProject(root).BlockFor(codingagent.Agent{}, config); !hasBlock {
-		return nil
-	}
-	update, err := c.clone.AgentsUpdate(root, config)
-	if err != nil {
-		return err
-	}
-	changed, err := update.Write(root)
-	for _, name := range changed {
-		fmt.Printf("Updated %s.\n", name)
-	}
-	return err
 }
 
 type uninstallHooks struct{ hookChange }
