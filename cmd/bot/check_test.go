@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -8,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -49,19 +51,55 @@ func newWorkspace(t *testing.T, config string) *workspace {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("git is not installed")
 	}
-	history, err := sample.Of(workflow.GitFlow, time.Now())
+	top := t.TempDir()
+	w := &workspace{t: t, origin: filepath.Join(top, "origin"), dir: filepath.Join(top, "clone")}
+	w.env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(top, "home"), "GORACE=atexit_sleep_ms=0"}
+	template := templateWith(t, config)
+	require.NoError(t, os.CopyFS(top, os.DirFS(template)))
+	settings := filepath.Join(w.dir, ".git", "config")
+	text, err := os.ReadFile(settings)
 	require.NoError(t, err)
-	history.Commit("main", "dev-1", "Urgent")
-	if config != "" {
-		history.File(vcsconfig.Path, config)
-		history.Commit("develop", "dev-1", "Record the workflow")
-	}
-	w := &workspace{t: t, origin: t.TempDir(), dir: t.TempDir()}
-	w.env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "GORACE=atexit_sleep_ms=0"}
-	require.NoError(t, history.Write(w.origin))
-	w.shell("git clone -q -b main " + w.origin + " .")
-	w.shell("git config user.name dev-1 && git config user.email dev-1@example.com")
+	require.NoError(t, os.WriteFile(settings, bytes.ReplaceAll(text, []byte(template), []byte(top)), 0o644))
 	return w
+}
+
+// quickGit spares each command the upkeep that it would start.
+const quickGit = "[maintenance]\nauto = false\n[receive]\nautogc = false\n[core]\nfsync = none\n"
+
+var (
+	templates      sync.Map
+	templateFolder = sync.OnceValues(func() (string, error) { return os.MkdirTemp("", "workspaces") })
+)
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if folder, err := templateFolder(); err == nil {
+		_ = os.RemoveAll(folder)
+	}
+}
+
+// templateWith makes the folders of a workspace once for each config.
+func templateWith(t *testing.T, config string) string {
+	made, _ := templates.LoadOrStore(config, sync.OnceValue(func() string {
+		history, err := sample.Of(workflow.GitFlow, time.Now())
+		require.NoError(t, err)
+		history.Commit("main", "dev-1", "Urgent")
+		if config != "" {
+			history.File(vcsconfig.Path, config)
+			history.Commit("develop", "dev-1", "Record the workflow")
+		}
+		folder, err := templateFolder()
+		require.NoError(t, err)
+		top, err := os.MkdirTemp(folder, "")
+		require.NoError(t, err)
+		require.NoError(t, history.Write(filepath.Join(top, "origin")))
+		w := &workspace{t: t, dir: top, env: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + top + "/home"}}
+		w.shell("mkdir home && echo '" + quickGit + "' >home/.gitconfig && git clone -q -b main " + top + `/origin clone
+			cd clone && git config user.name dev-1 && git config user.email dev-1@example.com
+			rm .git/hooks/*.sample # Fewer files are quicker to copy.`)
+		return top
+	}))
+	return made.(func() string)()
 }
 
 func (w *workspace) shell(script string) string {

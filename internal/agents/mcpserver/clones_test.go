@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -22,9 +23,24 @@ import (
 	"github.com/branchwise/branchwise/internal/agents/mcpserver"
 )
 
+// shared is a folder that outlives each test.
+var shared string
+
+// quickGit spares each command the upkeep that it would start, and each repository the sample hooks.
+const quickGit = "[maintenance]\nauto = false\n[receive]\nautogc = false\n[core]\nfsync = none\n[init]\ntemplateDir =\n"
+
 func TestMain(m *testing.M) {
+	var err error
+	if shared, err = os.MkdirTemp("", "mcpserver"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(shared)
+	settings := filepath.Join(shared, "gitconfig")
+	if err := os.WriteFile(settings, []byte(quickGit), 0o644); err != nil {
+		panic(err)
+	}
 	for name, value := range map[string]string{
-		"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ALLOW_PROTOCOL": "file",
+		"GIT_CONFIG_GLOBAL": settings, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ALLOW_PROTOCOL": "file",
 		"GIT_AUTHOR_NAME": "dev-1", "GIT_AUTHOR_EMAIL": "dev-1@example.com",
 		"GIT_COMMITTER_NAME": "dev-1", "GIT_COMMITTER_EMAIL": "dev-1@example.com",
 	} {
@@ -50,26 +66,52 @@ conventions:
 // world is a folder with the project's repository in it, and the clone under test, which is called work.
 type world struct {
 	*testing.T
-	dir    string
-	client string // the name that the MCP client gives
+	dir     string
+	session *mcp.ClientSession
 }
 
-// newWorld gives each long-lived branch a commit of its own. The tip of 2.x is a merged pull request.
 func newWorld(t *testing.T, config, clone string) world {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("no git")
 	}
 	t.Parallel()
-	w := world{t, t.TempDir(), "test"}
-	w.run(".", `git init -qb main project && cd project && mkdir .github
-		echo '`+config+`' >.github/vcs-config.yml && git add . && git commit -qm begin && git tag begin
-		for branch in 1.x 2.x next develop bug; do
-			git switch -qc $branch begin && echo $branch >$branch.txt && git add . && git commit -qm $branch
-		done
-		git switch -q 2.x && git merge -q --no-ff -m merged bug && git branch -qD bug
-		git switch -q main && git commit -q --allow-empty -m release
-		cd .. && PROJECT=file://$PWD/project && `+clone)
+	w := world{T: t, dir: t.TempDir()}
+	require.NoError(t, os.CopyFS(w.dir, os.DirFS(projectWith(t, config))))
+	w.run(".", `PROJECT=file://$PWD/project && `+clone)
+	w.connectAs("test")
 	return w
+}
+
+var projects sync.Map
+
+// projectWith makes the project once for each config, and gives the folder that holds it.
+// Each long-lived branch has a commit of its own. The tip of 2.x is a merged pull request.
+func projectWith(t *testing.T, config string) string {
+	made, _ := projects.LoadOrStore(config, sync.OnceValue(func() string {
+		dir, err := os.MkdirTemp(shared, "")
+		require.NoError(t, err)
+		world{T: t, dir: dir}.run(".", `git init -qb main project && cd project && mkdir .github
+			echo '`+config+`' >.github/vcs-config.yml && git add . && git commit -qm begin && git tag begin
+			for branch in 1.x 2.x next develop bug; do
+				git switch -qc $branch begin && echo $branch >$branch.txt && git add . && git commit -qm $branch
+			done
+			git switch -q 2.x && git merge -q --no-ff -m merged bug && git branch -qD bug
+			git switch -q main && git commit -q --allow-empty -m release
+			git repack -qad && rm -r .git/logs # Fewer files are quicker to copy.`)
+		return dir
+	}))
+	return made.(func() string)()
+}
+
+// connectAs starts a server, and a client that gives this name.
+func (w *world) connectAs(client string) {
+	near, far := mcp.NewInMemoryTransports()
+	_, err := mcpserver.New("test", filepath.Join(w.dir, "work"), checkout.Server{}).Connect(w.Context(), far, nil)
+	require.NoError(w, err)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: client}, nil).Connect(w.Context(), near, nil)
+	require.NoError(w, err)
+	w.session = session
+	w.Cleanup(func() { _ = session.Close() })
 }
 
 // run runs a script in a folder of the world. There gh only prints its arguments.
@@ -92,13 +134,7 @@ type answer struct {
 }
 
 func (w world) call(tool string, arguments map[string]any) (got answer) {
-	near, far := mcp.NewInMemoryTransports()
-	_, err := mcpserver.New("test", filepath.Join(w.dir, "work"), checkout.Server{}).Connect(w.Context(), far, nil)
-	require.NoError(w, err)
-	session, err := mcp.NewClient(&mcp.Implementation{Name: w.client}, nil).Connect(w.Context(), near, nil)
-	require.NoError(w, err)
-	defer session.Close()
-	result, err := session.CallTool(w.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})
+	result, err := w.session.CallTool(w.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})
 	require.NoError(w, err)
 	text := result.Content[0].(*mcp.TextContent).Text
 	if result.IsError {
@@ -274,7 +310,7 @@ func TestTheBodyIsACopyOfTheDefaultBranchsTemplate(t *testing.T) {
 
 func TestGeminiGetsFactsAndNoCommands(t *testing.T) {
 	w := newWorld(t, rules+"  sign_off: true\n", fullClone)
-	w.client = "gemini-cli-mcp-client"
+	w.connectAs("gemini-cli-mcp-client")
 	plan := w.call("plan_change", map[string]any{"kind": "fix", "description": "do it", "affects": "1.2"})
 	assert.Equal(t, "2.x", plan.Base)
 	assert.NotEmpty(t, plan.Then)
