@@ -94,24 +94,20 @@ func TestTheGuidesShowRealOutput(t *testing.T) {
 	}
 }
 
+// newGuideWorkspace hides any coding agent that is installed here, and lets a server take any free port.
 func newGuideWorkspace(t *testing.T) *workspace {
-	w := newWorkspaceWithTools(t)
-	releases := t.TempDir()
-	require.NoError(t, sample.Write(releases, workflow.ReleaseBranches, time.Now()))
-	w.carryOn(fmt.Sprintf(`cd; git config --global user.name dev-1; git config --global user.email dev-1@example.com
-		git clone -q %s src/shop; git clone -q %s src/sdk`, w.origin, releases))
-	return w
-}
-
-// newWorkspaceWithTools hides any coding agent that is installed here, and lets a server take any free port.
-func newWorkspaceWithTools(t *testing.T) *workspace {
 	t.Parallel()
-	w := &workspace{t: t, origin: t.TempDir(), dir: t.TempDir()}
-	require.NoError(t, sample.Write(w.origin, workflow.GitFlow, time.Now()))
+	w := &workspace{t: t, dir: t.TempDir()}
 	w.env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "GORACE=atexit_sleep_ms=0", "PORT=0"}
 	w.shell("for name in git sh cat mkdir sed; do ln -s $(command -v $name) .; done")
 	w.env[0] = "PATH=" + w.dir
 	w.putOnPath("bot", fmt.Sprintf(`exec '%s' "$@"`, strings.Join(w.command().Args, "' '")))
+	w.carryOn("cd; git config --global user.name dev-1; git config --global user.email dev-1@example.com")
+	for name, follows := range map[string]workflow.Name{"shop": workflow.GitFlow, "sdk": workflow.ReleaseBranches} {
+		origin := t.TempDir()
+		require.NoError(t, sample.Write(origin, follows, time.Now()))
+		w.shell(fmt.Sprintf("git clone -q '%s' src/%s", origin, name))
+	}
 	return w
 }
 

@@ -56,7 +56,11 @@ func commandRows(commands []*kong.Node) (rows string) {
 		}
 		usage, flags := []string{command.FullPath()}, []string{}
 		for _, argument := range command.Positional {
-			usage = append(usage, strings.NewReplacer("<", "", ">", "", " ...", "").Replace(strings.ToUpper(argument.Summary())))
+			name := strings.ToUpper(argument.Name)
+			if !argument.Required {
+				name = "[" + name + "]"
+			}
+			usage = append(usage, name)
 		}
 		for _, flag := range command.Flags {
 			if len(flag.Envs) == 0 {
@@ -124,7 +128,8 @@ func TestTheManualsLinksResolve(t *testing.T) {
 			}
 			var anchors []string
 			for _, title := range heading.FindAllStringSubmatch(prose(target), -1) {
-				anchors = append(anchors, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(title[1]), ""), " ", "-"))
+				words := punctuation.ReplaceAllString(strings.ToLower(title[1]), "")
+				anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
 			}
 			assert.Contains(t, anchors, anchor, "%s links to %s", page, found[1])
 		}
