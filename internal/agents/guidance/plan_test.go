@@ -52,6 +52,7 @@ func TestATitleHasTheProjectsFormat(t *testing.T) {
 		{"title_format {scope}: {Summary}", request{Kind: "fix", Description: "net: go"}, "net: Go", "net: Go"},
 		{"title_format {scope}: {summary}", request{Kind: "fix"}, "SCOPE: stop it", "SCOPE: stop it"},
 		{"title_format {summary}.", request{Kind: "docs", Description: "say it."}, "Say it.", "Say it."},
+		{"title_format {Summary}.; ticket_in title", request{Kind: "fix", Ticket: "7"}, "Stop it (#7).", "Stop it."},
 		{"title_format [{ticket}] {summary}", request{Kind: "fix"}, "Stop it", "Stop it"},
 		{"title_format [{ticket}] {summary}; ticket_pattern (?i)ab-\\d+; commit_style conventional",
 			request{Kind: "fix", Ticket: "ab-7", Description: "AB-7: go"}, "[AB-7] Go", "fix: AB-7: go"},
@@ -202,4 +203,22 @@ func TestOddRulesAndRequestsGetAPlanOrAnError(t *testing.T) {
 	hotfix := request{Kind: "hotfix", Description: "stop it", Affects: "1.0"}
 	_, err := guidance.PlanChange(onlyProduction, hotfix, guidance.Clone{}, guidance.Pages{})
 	assert.ErrorContains(t, err, "no version's branch is recorded")
+}
+
+func TestAPlanStaysOnTheBranchesThatTheRulesName(t *testing.T) {
+	settings := rapid.SliceOf(rapid.SampledFrom([]string{
+		"work_branch none", "fix_branch 2.x", "breaking_branch next", "production_branch live", "hotfix_base live",
+		"environments qa, live", "release_branches 2.x, 1.x", "backport_method merge-up", "backport_method cherry-pick",
+	}))
+	rapid.Check(t, func(r *rapid.T) {
+		c := answer(t, workflow.Custom, settings.Draw(r, "settings")...)
+		for _, kind := range []guidance.Kind{"feature", "fix", "breaking", "hotfix", "docs", "backport", "release"} {
+			for _, affects := range []string{"", "1.0", "3"} {
+				if plan, err := planPlainly(c, request{Kind: kind, Description: "3.1", Affects: affects}); err == nil {
+					require.Contains(r, c.Conventions.Branches(), plan.Base)
+					require.NotContains(r, lastCommands(plan), "''")
+				}
+			}
+		}
+	})
 }

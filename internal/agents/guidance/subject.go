@@ -20,6 +20,8 @@ const (
 	conventionalStart = vcsconfig.TypeSlot + ": "
 )
 
+var summarySlot = regexp.MustCompile(`(?i)\{summary\}`)
+
 // parseDescription reads a request's description, which may be a Conventional Commits subject already.
 func parseDescription(c vcsconfig.Config, request Request) gitnames.Conventional {
 	text := phrase.OneLine(request.Description, 2*maxSubject)
@@ -79,9 +81,12 @@ func (p planner) subject(format vcsconfig.Shape, withTicket bool) string {
 		return p.fill(format, summary)
 	}
 	// The format has no place for the ticket, so it goes where the ticket's pattern accepts it.
-	formats := []vcsconfig.Shape{format + " ({ticket})", format + " [{ticket}]"}
+	afterSummary := func(mark string) vcsconfig.Shape { // A format may end in fixed text, such as a full stop.
+		return vcsconfig.Shape(summarySlot.ReplaceAllString(string(format), "$0 "+mark))
+	}
+	formats := []vcsconfig.Shape{afterSummary("({ticket})"), afterSummary("[{ticket}]")}
 	if isNumber(ticket) { // Git drops a line that starts with # when a message is edited.
-		formats = []vcsconfig.Shape{format + " (#{ticket})"}
+		formats = []vcsconfig.Shape{afterSummary("(#{ticket})")}
 	} else if format == vcsconfig.SummarySlot {
 		formats = []vcsconfig.Shape{"{ticket}: " + format, "[{ticket}] " + format}
 	}

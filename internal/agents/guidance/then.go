@@ -77,8 +77,8 @@ func (p planner) nextSteps() (steps []Step) {
 	switch {
 	case p.kind == Release:
 		return p.releaseSteps()
-	case p.kind == Backport:
-	case base < 0 && c.Base() != "":
+	case p.kind == Backport, base < 0 && c.Base() == "":
+	case base < 0:
 		steps = append(steps, p.mergeStep("Merge %s back into %s", p.Base, c.Base()))
 	case p.kind == Hotfix && p.Base == c.Base() && len(p.stages()) > 0:
 		steps = append(steps, Step{What: "Urgent fixes have no shorter way to production here, so plan a release."})
