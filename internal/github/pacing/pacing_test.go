@@ -11,6 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/branchwise/branchwise/db"
@@ -121,7 +122,7 @@ func TestALocalPacerKeepsToWhatGitHubAllowsInAMinute(t *testing.T) {
 			for range 64 {
 				readers.Go(func() {
 					for began := time.Now(); time.Since(began) < 3*time.Minute; {
-						call(t.Context(), t, guard, http.MethodPost, "http://github.invalid/graphql")
+						assert.Nil(t, call(t.Context(), t, guard, http.MethodPost, "http://github.invalid/graphql"))
 					}
 				})
 			}
