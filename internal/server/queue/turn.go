@@ -22,8 +22,9 @@ func (r RetryAfter) Error() string { return "waiting for " + time.Duration(r).St
 func (q *Queue) TakeTurn(
 	ctx context.Context, job *rivertype.JobRow, installationID int64, step func(context.Context) (more bool, err error),
 ) error {
+	// The || keeps the database from using the index of kinds, which lists a day of finished jobs too.
 	const dropOlder = `DELETE FROM river_job WHERE state IN ('available', 'retryable', 'scheduled') AND queue = $1
-		AND id < $2 AND (kind, args) = (SELECT kind, args FROM river_job WHERE id = $2)`
+		AND id < $2 AND (kind || '', args) = (SELECT kind, args FROM river_job WHERE id = $2)`
 	if _, err := q.store.SQL.ExecContext(ctx, dropOlder, job.Queue, job.ID); err != nil {
 		return err
 	}
