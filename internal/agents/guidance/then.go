@@ -29,12 +29,13 @@ func compareToLine(version []int, line string) int {
 func (p *planner) findAffected(affects string) error {
 	lines, version := linesOf(p.config), gitnames.VersionIn(affects)
 	oldest := slices.Index(lines, affects)
-	if len(lines) == 0 {
+	switch {
+	case len(lines) == 0:
 		return errors.New("no version's branch is recorded: plan the change without the version that it affects")
-	} else if oldest < 0 && version == nil {
+	case oldest < 0 && version == nil:
 		return fmt.Errorf("%s is no version: give one such as `1.4`, or the branch %s",
 			phrase.ShortCode(affects, maxSubject), phrase.FirstCodes(lines, "or"))
-	} else if oldest < 0 {
+	case oldest < 0:
 		oldest = slices.IndexFunc(lines, func(line string) bool {
 			return compareToLine(version, line) <= 0 || line == p.config.Base()
 		})
