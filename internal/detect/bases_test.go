@@ -216,6 +216,14 @@ func TestEachKindOfChangeGetsItsOwnBase(t *testing.T) {
 			}), routes{feature: "dev"}},
 		"features under a name of the team's own, promoted twice": {"main",
 			promoting("team-work-2", true, "staging", "main"), routes{feature: "team-work-2"}},
+		"a long topic that takes most pull requests for a while": {"main", func(t *team) {
+			pullsOnly(t)
+			t.Branch("redesign", "main")
+			for range 6 {
+				t.pulls(3, sample.Pull{Base: "redesign"})
+				t.pulls(1, sample.Pull{})
+			}
+		}, routes{feature: "main"}},
 		"a guide that warns off the default branch": {"main",
 			guided("Pull requests against `main` are ignored.", promoting("develop", true, "main")),
 			routes{feature: "develop"}},

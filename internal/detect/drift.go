@@ -37,7 +37,7 @@ func Drifted(atConfirmation, now Result) bool {
 // Asking again for nothing is nagging, so drift must be plain.
 const (
 	clearShare = 0.75 // of the recent changes, on a new work branch
-	clearSwing = 0.75 // how much likelier another workflow must have become
+	clearSwing = 0.80 // how much likelier another workflow must have become
 )
 
 func isComplete(r Result) bool { return len(r.Candidates) > 0 && !r.Partial }

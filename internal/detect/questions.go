@@ -23,33 +23,42 @@ func (l *layout) questions(c vcsconfig.Conventions) (questions []Question) {
 		choices := []string{cmp.Or(proposed, fallback)}
 		for _, row := range rows {
 			value := cmp.Or(row.Value, fallback)
-			// Fixes made on production prove no route for hotfixes, but they are a reason to ask.
-			isClose := row.Chance >= worthAsking || row.Evidence[base.DirectFixes] >= 0.5
-			if isClose && value != "" && !slices.Contains(choices, value) && len(choices) < mostChoices {
+			if row.Chance >= worthAsking && value != "" && !slices.Contains(choices, value) {
 				choices, doubt[key] = append(choices, value), doubt[key]+row.Chance
 			}
 		}
 		if len(choices) > 1 && choices[0] != "" {
-			questions = append(questions, Question{key, choices})
+			questions = append(questions, Question{key, choices[:min(len(choices), mostChoices)]})
 		}
 	}
 	// While this one is open the check fails nothing, so a rival must be in use or be much likelier.
 	rivals := slices.Concat(l.rankings[stated.WorkBranch], l.rankings[base.Trunk][1:])
 	ask(stated.WorkBranch, c.WorkBranch, l.Work, history.Where(rivals, func(row base.Row) bool {
 		inUse := len(l.ChangesOn(cmp.Or(row.Value, l.Work), history.Recently)) >= history.Several
-		return inUse || row.Chance >= 3*worthAsking
+		return inUse || row.Value == c.DefaultBranch || row.Chance >= 3*worthAsking
 	}))
 	ask(stated.FixBranch, cmp.Or(c.FixBranch, c.WorkBranch), l.Work, l.rankings[stated.FixBranch])
 	ask(stated.BreakingBranch, c.BreakingBranch, c.WorkBranch, l.rankings[stated.BreakingBranch])
-	ask(stated.HotfixBase, c.HotfixBase, cmp.Or(c.FixBranch, c.WorkBranch),
-		history.Where(l.rankings[stated.HotfixBase], func(row base.Row) bool {
-			return row.Value == "" || slices.Contains(releasedOn(c), row.Value)
-		}))
+	ask(stated.HotfixBase, c.HotfixBase, cmp.Or(c.FixBranch, c.WorkBranch), l.hotfixRoutes(c))
 	// A wrong method costs less than a wrong base, so it takes twice the doubt.
 	ask(stated.BackportMethod, c.BackportMethod, "",
 		history.Where(l.rankings[stated.BackportMethod], func(r base.Row) bool { return r.Chance >= 2*worthAsking }))
 	slices.SortStableFunc(questions, func(a, b Question) int { return cmp.Compare(doubt[b.Key], doubt[a.Key]) })
 	return questions[:min(len(questions), mostQuestions)]
+}
+
+// hotfixRoutes keeps the rows that a reading allows. Hotfixes are rare, so a route that none has taken is always
+// in doubt, and fixes that were made on production are always a reason to ask.
+func (l *layout) hotfixRoutes(c vcsconfig.Conventions) (routes []base.Row) {
+	for _, row := range l.rankings[stated.HotfixBase] {
+		if row.Value == "" && len(l.Hotfixes(c.HotfixBase)) == 0 || row.Evidence[base.DirectFixes] >= 0.5 {
+			row.Chance = max(row.Chance, worthAsking)
+		}
+		if row.Value == "" || slices.Contains(releasedOn(c), row.Value) {
+			routes = append(routes, row)
+		}
+	}
+	return routes
 }
 
 // releasedOn lists the branches that work is promoted to.

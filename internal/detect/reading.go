@@ -77,9 +77,6 @@ func (r *Reading) support(key string, tally convention.Tally, of string) {
 // cite notes where a value is stated, if it is.
 func (r *Reading) cite(l *layout, key, value string) {
 	if claim := l.Claim(key, value); claim != nil && value != "" {
-		if r.Sources == nil {
-			r.Sources = map[string]Source{}
-		}
 		r.Sources[key] = sourceOf(*claim)
 	}
 }

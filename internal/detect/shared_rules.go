@@ -16,7 +16,8 @@ const fewestForAYear = 10
 
 // sharedRules finds the conventions that are the same under every workflow, and the claims that history contradicts.
 func sharedRules(l *layout) (r Reading, findings []Finding) {
-	r.Conventions.DefaultBranch, r.Support = l.Snapshot.DefaultBranch, map[string]Support{}
+	r = Reading{Support: map[string]Support{}, Sources: map[string]Source{}}
+	r.Conventions.DefaultBranch = l.Snapshot.DefaultBranch
 	changes := l.ChangesOn(l.Work, history.Year)
 	// A quiet project's habits take longer to show, and change as slowly.
 	if len(changes) < fewestForAYear {
@@ -36,9 +37,6 @@ func sharedRules(l *layout) (r Reading, findings []Finding) {
 		}
 		r.support(found.Key, found.Tally, found.Of)
 		if found.Source != nil {
-			if r.Sources == nil {
-				r.Sources = map[string]Source{}
-			}
 			r.Sources[found.Key] = sourceOf(*found.Source)
 		}
 	}

@@ -61,18 +61,22 @@ func (f Facts) trunkRows() []Row {
 	if f.Snapshot.Branch(main) == nil {
 		return nil
 	}
+	chosen := f.Role(main) == history.Integration || f.Role(main) == history.Versioned
 	rows := []Row{takes(main, f.Age(f.Snapshot.Branch(main).CommittedAt), Evidence{
 		Usual:               1,
-		"chosen as default": is(f.Role(main) == history.Integration || f.Role(main) == history.Versioned),
+		"chosen as default": is(chosen) * min(1, 2*taken[main]), // One new commit shows that it is meant.
 		"default nominated": max(f.states(stated.WorkBranch, main), f.states(stated.FixBranch, main)),
 	})}
 	for _, side := range f.Sides {
+		nominated := f.states(stated.WorkBranch, side.Name)
+		unusual := side.Role == history.Standing && gitnames.NamedFor(side.Name) == ""
 		rows = append(rows, takes(side.Name, side.Idle, Evidence{
 			"named for integration": is(side.Role == history.Integration),
 			"named for production":  -is(side.Role == history.Stable || side.Role == history.Deployed),
 			"version line":          -is(side.Role == history.Versioned),
 			"ahead":                 -is(side.State == history.Ahead),
-			"nominated":             f.states(stated.WorkBranch, side.Name),
+			"nominated":             nominated,
+			"may be a long topic":   -is(unusual && nominated == 0),
 			"for breaking changes":  -f.states(stated.BreakingBranch, side.Name),
 			"stale":                 stale(side),
 		}))
@@ -127,7 +131,7 @@ func (f Facts) forBreakingChanges(side history.Side) Evidence {
 	nominated := f.states(stated.BreakingBranch, side.Name)
 	reviewed := slices.ContainsFunc(side.Own, func(l history.Landing) bool { return l.Route == history.PullRequest })
 	return Evidence{
-		"ahead":         is(side.State == history.Ahead),
+		"not ahead":     -is(side.State != history.Ahead),
 		"not in use":    -is(side.Contained || !reviewed && side.TakesWork == 0 && nominated == 0),
 		"next major":    is(f.isNextMajor(side.Name) || side.Role == history.Mainline),
 		"next minor":    -is(f.isNextMinor(side.Name)),
