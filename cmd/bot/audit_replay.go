@@ -25,7 +25,7 @@ func (c *auditCommand) replay(ctx context.Context) error {
 	if err != nil {
 		return err
 	} else if len(names) == 0 {
-		return fmt.Errorf("there is nothing to replay: put each full clone at %s", filepath.Join(folder, "OWNER", "NAME"))
+		return fmt.Errorf("there is nothing to replay: put each full clone at OWNER/NAME in %s", folder)
 	}
 	results := make([]replay.Result, len(names))
 	group, ctx := errgroup.WithContext(ctx)

@@ -32,8 +32,8 @@ type Change struct {
 	Own []snapshot.Commit
 	// Into says what the change would bring into its base, and into the branch where it belongs.
 	Into map[string]Addition
-	// Files are the paths that its own commits touch.
-	Files []string
+	// Files has the paths that its own commits touch, with false for one that they delete.
+	Files map[string]bool
 	// Copies has the ids of the own commits whose original was found on a long-lived branch.
 	Copies map[string]bool
 	// CopiesAreComplete means that those branches were searched far enough back for a miss to count.
@@ -52,7 +52,7 @@ type Addition struct {
 	Lines map[string]string
 	// Beneath are those commits of Lines that no other one contains.
 	Beneath []string
-	// Environments are those that have had all of Own.
+	// Environments are those of which the change is only a copy, as a branch for a promotion is.
 	Environments []string
 	// Partial means that only the newest of the carried commits were read.
 	Partial bool

@@ -18,7 +18,7 @@ func WithoutMerges(commits []snapshot.Commit) []snapshot.Commit {
 // IsMerge reports whether a commit has several parents.
 func IsMerge(commit snapshot.Commit) bool { return len(commit.Parents) > 1 }
 
-// StartingPoints lists the commits that the given ones build on, newest first.
+// StartingPoints lists the commits that the given ones build on.
 func StartingPoints(commits []snapshot.Commit) (ids []string) {
 	listed := map[string]bool{}
 	for _, commit := range commits {
@@ -27,7 +27,7 @@ func StartingPoints(commits []snapshot.Commit) (ids []string) {
 	for _, commit := range commits {
 		for _, parent := range slices.Backward(commit.Parents) {
 			if !listed[parent] {
-				ids = append(ids, parent)
+				ids, listed[parent] = append(ids, parent), true
 			}
 		}
 	}
@@ -51,6 +51,25 @@ func Ancestry(commits []snapshot.Commit, ids ...string) (ancestry, others []snap
 		}
 	}
 	return ancestry, others
+}
+
+// FirstParents leaves out the commits that merges brought in, from a list that has children first.
+func FirstParents(commits []snapshot.Commit) (line []snapshot.Commit) {
+	for _, commit := range commits {
+		if len(line) == 0 || slices.Index(line[len(line)-1].Parents, commit.ID) == 0 {
+			line = append(line, commit)
+		}
+	}
+	return line
+}
+
+// SameAuthor allows for one person's other name or other address.
+func SameAuthor(a, b snapshot.Commit) bool {
+	return a.Author.Name == b.Author.Name || a.Author.Email == b.Author.Email
+}
+
+func isAmong(commits []snapshot.Commit, id string) bool {
+	return slices.ContainsFunc(commits, func(commit snapshot.Commit) bool { return commit.ID == id })
 }
 
 // ChildrenFirst lists a commit and its ancestors, as far as they are among commits and not left out.

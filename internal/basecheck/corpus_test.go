@@ -65,7 +65,7 @@ func TestCorpusReplay(t *testing.T) {
 			// With no files to go by, a typed docs: would stand in for them, so the change touches code.
 			mistake := basecheck.Change{
 				Head: pull.Head, Base: routes.Pipeline[len(routes.Pipeline)-1], Title: pull.Title,
-				Author: pull.Author, Fork: pull.FromFork, Files: []string{"main.go"},
+				Author: pull.Author, Fork: pull.FromFork, Files: map[string]bool{"main.go": true},
 			}
 			if mistake.Base != config.Conventions.DefaultBranch {
 				mistake.Author = snapshot.Person{Name: "Copilot", Bot: true}

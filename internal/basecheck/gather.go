@@ -1,7 +1,6 @@
 package basecheck
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -23,10 +22,10 @@ type History interface {
 	NewestTip(branch string, among []snapshot.Commit) (id string, known bool)
 	// Since lists the commits of some branches from a day on.
 	Since(day time.Time, branches []string) (commits []snapshot.Commit, whole bool)
-	// Files lists the paths that differ between a commit and a later one.
-	Files(from, to string) []string
-	// ChangesNothing reports whether a branch already has each file that changed between two commits, as the later has it.
-	ChangesNothing(branch, from, to string) bool
+	// Files has the paths that some commits touch, with false for one that they delete. Children come first.
+	Files(commits []snapshot.Commit) map[string]bool
+	// ChangesNothing reports whether a branch already has each file that some commits touch, as the first leaves it.
+	ChangesNothing(branch string, commits []snapshot.Commit) bool
 }
 
 const (
@@ -59,16 +58,18 @@ func Gather(config vcsconfig.Config, change Change, history History) Change {
 		g.compare(&change, SuggestedBase(config, change))
 	}
 
+	// Each further fact is read only where it could change the verdict.
 	verdict := Judge(config, change)
-	if verdict.Message != "" || verdict.Sort == Backport && g.isMaintained(g.Base) {
+	if verdict.Message != "" || verdict.Sort == Backport && g.Base != config.Base() {
 		g.findCopies(&change)
 		g.dropWhatChangesNothing(change.Into[start], start)
 		verdict = Judge(config, change)
 	}
-	mayBeRelease := g.byMember() && g.takesReleases()
-	if (verdict.Message != "" && change.Base != "" || config.Conventions.Changelog != "" && verdict.Sort == Everyday) &&
-		(mayBeRelease || !verdict.Fails || len(change.Into[start].Carried) == 0) {
-		g.findFiles(&change, change.Into[start])
+	wantsFiles := verdict.Message != "" && change.Base != "" ||
+		config.Conventions.Changelog != "" && verdict.Sort == Everyday
+	failsAnyway := verdict.Fails && len(change.Into[start].Carried) > 0 && !g.mayBeRelease()
+	if own := WithoutMerges(change.Own); wantsFiles && !failsAnyway && len(own) > 0 {
+		change.Files = history.Files(own)
 		verdict = Judge(config, change)
 	}
 	if target := verdict.BelongsOn; target != start && verdict.Sort == Everyday && g.compare(&change, target) {
@@ -107,19 +108,20 @@ func (g gatherer) addition(target string) (Addition, bool) {
 		lines = distinct(lines, []string{g.Base})
 	}
 	for _, line := range lines {
-		if line == target || g.IsTrial(line) && !g.isNewer(line, target) {
+		if line == target {
 			continue
 		}
 		switch tip, known := g.history.NewestTip(line, lacking); {
 		case !known:
 			return added, false
 		case tip == "":
-		case g.IsTrial(line): // A commit that was only tried there is still the change's own.
+		case g.IsTrial(line):
 			trials[line] = tip
 		default:
 			added.Lines[line] = tip
-			if commits, _ := Ancestry(lacking, tip); len(WithoutMerges(commits)) > 0 {
-				added.Carried[line] = WithoutMerges(commits)
+			commits, _ := Ancestry(lacking, tip)
+			if commits = WithoutMerges(commits); len(commits) > 0 {
+				added.Carried[line] = commits
 			}
 		}
 	}
@@ -130,31 +132,45 @@ func (g gatherer) addition(target string) (Addition, bool) {
 		return slices.ContainsFunc(carried, func(c snapshot.Commit) bool { return slices.Contains(c.Parents, tip) })
 	})
 	for _, line := range slices.Sorted(maps.Keys(trials)) {
-		if _, rest := Ancestry(added.Own, trials[line]); len(WithoutMerges(rest)) == 0 {
-			added.Environments = append(added.Environments, line)
-		}
+		added.separateTrial(line, trials[line], g.isNewer(line, target))
 	}
 	// A commit with no parent is a first commit, or the edge of a shallow clone. Neither is anyone's change.
 	reachesRoot := slices.ContainsFunc(added.Own, func(c snapshot.Commit) bool { return len(c.Parents) == 0 })
 	return added, !reachesRoot && (whole || len(carried) > 0)
 }
 
+// separateTrial deals with an environment that the change builds on. A commit that was only tried there is still
+// the change's own, but other people's work that was merged into it is not.
+func (a *Addition) separateTrial(environment, tip string, leadsToTarget bool) {
+	tried, rest := Ancestry(a.Own, tip)
+	// If the environment made its newest commit or took it from a line, this is no topic that was pushed over it.
+	isItsOwn := slices.Contains(a.Beneath, tip) ||
+		len(tried) > 0 && (IsMerge(tried[0]) || gitnames.NamesPullOnAnyForge(tried[0].Message))
+	if leadsToTarget && isItsOwn && len(WithoutMerges(rest)) == 0 {
+		a.Environments = append(a.Environments, environment)
+		return
+	}
+	spine := WithoutMerges(FirstParents(a.Own))
+	theirs := slices.DeleteFunc(WithoutMerges(tried), func(commit snapshot.Commit) bool {
+		return slices.ContainsFunc(spine, func(own snapshot.Commit) bool { return SameAuthor(commit, own) })
+	})
+	var ids []string
+	for _, commit := range theirs {
+		ids = append(ids, commit.ID)
+	}
+	// If their work builds on the author's, no remedy could drop the one and keep the other.
+	below, own := Ancestry(a.Own, ids...)
+	if len(spine) > 0 && len(theirs) > 0 && len(WithoutMerges(below)) == len(theirs) {
+		a.Own, a.Carried[environment] = own, theirs
+	}
+}
+
 // dropWhatChangesNothing ignores a line's commits if the target has the same files, as when the config
 // was committed to both.
 func (g gatherer) dropWhatChangesNothing(added Addition, target string) {
-	lacking, _ := g.history.Lacking(target)
-	maps.DeleteFunc(added.Carried, func(line string, commits []snapshot.Commit) bool {
-		ofLine, _ := Ancestry(lacking, added.Lines[line])
-		starts := StartingPoints(ofLine)
-		return !added.Partial && len(commits) <= fewCommits && len(starts) > 0 &&
-			g.history.ChangesNothing(target, starts[0], added.Lines[line])
+	maps.DeleteFunc(added.Carried, func(_ string, commits []snapshot.Commit) bool {
+		return !added.Partial && len(commits) <= fewCommits && g.history.ChangesNothing(target, commits)
 	})
-}
-
-func (g gatherer) findFiles(change *Change, added Addition) {
-	if starts := StartingPoints(added.Own); len(starts) > 0 {
-		change.Files = g.history.Files(cmp.Or(added.Lines[g.config.Base()], starts[0]), change.Tip)
-	}
 }
 
 func (g gatherer) findCopies(change *Change) {
@@ -163,13 +179,15 @@ func (g gatherer) findCopies(change *Change) {
 		return
 	}
 	oldest := slices.MinFunc(own, func(a, b snapshot.Commit) int { return a.AuthoredAt.Compare(b.AuthoredAt) })
-	others := slices.DeleteFunc(slices.Clone(g.All), func(line string) bool { return line == g.Base || g.IsTrial(line) })
+	others := slices.DeleteFunc(slices.Clone(g.All), func(line string) bool {
+		return line == g.Base || g.IsTrial(line)
+	})
 	originals, whole := g.history.Since(oldest.AuthoredAt.Add(-longestWaitForCopy), others)
 	change.Copies, change.CopiesAreComplete = map[string]bool{}, whole
 	landed := map[string]bool{}
 	originals = slices.DeleteFunc(originals, func(original snapshot.Commit) bool {
 		landed[original.ID] = true
-		return slices.ContainsFunc(own, func(commit snapshot.Commit) bool { return commit.ID == original.ID })
+		return isAmong(own, original.ID)
 	})
 	index := copies.NewIndex(originals)
 	for _, commit := range own {

@@ -88,5 +88,6 @@ func ParseKind(text string) (vcsconfig.Kind, error) {
 	if kind := kindOfType[text]; kind != "" {
 		return kind, nil
 	}
-	return "", fmt.Errorf("%s is no kind of change: use feature, fix, breaking, hotfix, docs, release or backport", code(text))
+	return "", fmt.Errorf("%s is no kind of change: use feature, fix, breaking, hotfix, docs, release or backport",
+		code(text))
 }

@@ -38,7 +38,8 @@ func (m merged) Lacking(branch string) ([]snapshot.Commit, bool) {
 		had[commit.ID] = true
 	}
 	commits := ChildrenFirst(m.Commits, merge.Parents[1], had)
-	return commits, len(commits) > 0 && !slices.ContainsFunc(StartingPoints(commits), func(id string) bool { return !had[id] })
+	isUnread := func(id string) bool { return !had[id] }
+	return commits, len(commits) > 0 && !slices.ContainsFunc(StartingPoints(commits), isUnread)
 }
 
 func (m merged) NewestTip(name string, among []snapshot.Commit) (string, bool) {
@@ -57,12 +58,13 @@ func (m merged) Since(day time.Time, _ []string) (commits []snapshot.Commit, who
 	own, _ := m.Lacking(m.pull.Base)
 	for _, commit := range m.Commits {
 		if commit.CommittedAt.After(day) && commit.CommittedAt.Before(m.pull.MergedAt) &&
-			!slices.ContainsFunc(own, func(c snapshot.Commit) bool { return c.ID == commit.ID }) {
+			!isAmong(own, commit.ID) {
 			commits = append(commits, commit)
 		}
 	}
 	return commits, false
 }
 
-func (merged) Files(string, string) []string              { return nil }
-func (merged) ChangesNothing(string, string, string) bool { return false }
+func (merged) Files([]snapshot.Commit) map[string]bool { return nil }
+
+func (merged) ChangesNothing(string, []snapshot.Commit) bool { return false }

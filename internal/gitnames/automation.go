@@ -49,7 +49,7 @@ const ConfigBranchStem = "branchwise-config"
 // IsToolBranch reports whether a tool chose a branch's name. Tools often run under a person's account.
 func IsToolBranch(branch string) bool {
 	return slices.ContainsFunc(toolPrefixes, func(prefix string) bool { return strings.HasPrefix(branch, prefix) }) ||
-		NamedByBackportBot(branch) || strings.Contains(branch, ConfigBranchStem)
+		NamedByBackportBot(branch)
 }
 
 // IsAutomation reports whether an author's name or address is a machine's.

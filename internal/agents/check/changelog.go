@@ -3,8 +3,10 @@ package check
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -17,8 +19,11 @@ func (c checker) changelog() *Finding {
 		vcsconfig.ChangelogEdit:     "changelog entry",
 	}[c.rules.Changelog]
 	mayBeNoticed := c.isWork() && c.verdict.Kind != vcsconfig.Chore && c.verdict.Kind != vcsconfig.Docs
-	if !asked || !mayBeNoticed || c.Push != nil || !slices.ContainsFunc(c.Files, isProductFile) ||
-		slices.ContainsFunc(c.Files, c.isEntry) {
+	touchesProduct, hasEntry := false, false
+	for file, remains := range c.Files {
+		touchesProduct, hasEntry = touchesProduct || isProductFile(file), hasEntry || remains && c.isEntry(file)
+	}
+	if !asked || !mayBeNoticed || c.Push != nil || !touchesProduct || hasEntry {
 		return nil
 	}
 	fix := "If users will notice it, add one"
@@ -38,7 +43,8 @@ func (c checker) isEntry(file string) bool {
 	}
 	// A folder of entries also holds its tool's settings and instructions.
 	stem, _, _ := strings.Cut(strings.TrimLeft(name, "_"), ".")
-	if c.rules.Changelog != vcsconfig.ChangelogEdit && slices.Contains([]string{"", "readme", "template", "config"}, stem) {
+	isSetting := slices.Contains([]string{"", "readme", "template", "config"}, stem)
+	if isSetting && c.rules.Changelog != vcsconfig.ChangelogEdit {
 		return false
 	}
 	if place == "" {
@@ -47,10 +53,13 @@ func (c checker) isEntry(file string) bool {
 	return strings.Contains("/"+file+"/", path.Clean("/"+place)+"/")
 }
 
+// testFile is where test frameworks look: in their folders, and for names such as a_test.go, a.spec.js or ATest.java.
+var testFile = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i:(^|/)(tests?|__tests__|testdata|e2e|docs?)/|^spec/)|` +
+		`(^|/)(test_[^/]+|conftest\.py)$|([._](test|spec|cy)|Tests?)\.\w+$`)
+})
+
 // isProductFile leaves out documentation, tests and tools' settings.
 func isProductFile(file string) bool {
-	words := strings.FieldsFunc(strings.ToLower(file), func(r rune) bool { return strings.ContainsRune("/._-", r) })
-	return !strings.HasPrefix(file, ".") && !gitnames.IsDocs(file) && !slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains([]string{"doc", "docs", "test", "tests", "testdata", "spec"}, word)
-	})
+	return !strings.HasPrefix(file, ".") && !gitnames.IsDocs(file) && !testFile().MatchString(file)
 }

@@ -77,6 +77,8 @@ func (c checker) base() *Finding {
 		return nil
 	}
 	finding := &Finding{Rule: found.Rule, Fails: found.Fails, Message: found.Message, Fix: found.Advice}
+	// A push has no review, so what a pull request is only warned of would land on production at once.
+	finding.hardToUndo = c.IsDeployed(c.Base) && !c.IsTrial(c.Base) && found.Sort != basecheck.Transfer
 	if found.BelongsOn == "" {
 		return finding
 	}
@@ -88,8 +90,6 @@ func (c checker) base() *Finding {
 		steps, finding.RightBase = append(steps, c.retarget(found.BelongsOn)), found.BelongsOn
 	}
 	finding.Fix = strings.Join(steps, " ")
-	// A push has no review, so what a pull request is only warned of would land on production at once.
-	finding.hardToUndo = c.Base != "" && c.IsDeployed(c.Base) && !c.IsTrial(c.Base) && found.Sort == basecheck.Everyday
 	return finding
 }
 

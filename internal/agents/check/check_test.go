@@ -65,7 +65,15 @@ func messages(list ...string) func(*check.Change) {
 	return func(c *check.Change) { c.Own = commits(list...) }
 }
 
-func files(paths ...string) func(*check.Change) { return func(c *check.Change) { c.Files = paths } }
+// files takes a minus before each that is deleted.
+func files(paths ...string) func(*check.Change) {
+	return func(c *check.Change) {
+		c.Files = map[string]bool{}
+		for _, path := range paths {
+			c.Files[strings.TrimPrefix(path, "-")] = path[0] != '-'
+		}
+	}
+}
 
 func byApp(login string) func(*check.Change) {
 	return func(c *check.Change) { c.Author = snapshot.Person{Name: login, Bot: true} }
@@ -143,6 +151,7 @@ func TestNoWordExcusesAChange(t *testing.T) {
 		"feature/sync-calendar-482>main", "fix/merge-conflict-1234>main", "promotion-banner>main", "python-3.12>main",
 		"sync-develop-to-main>main", "a>main|Release 1.4.0", "a>main|Deploy to production", "repair-tests-main>main",
 		"backport-a>main|[Backport] a", "revert/a>main|Revert a", "docs/a>main", "staging>main", "my-dependabot/a>main",
+		"feature/branchwise-config-docs>main",
 	} {
 		expect(t, gitFlow, ex(change, "base!", messages("a"), files("main.go")))
 	}
@@ -176,9 +185,11 @@ func TestRevertsCopiesAndReleases(t *testing.T) {
 		ex("a>1.x", "backport", messages(copied), func(c *check.Change) { c.CopiesAreComplete = true }),
 		ex("release/1.2>main", "", carries),
 		ex("release/1.2>1.x", "start!", cutFrom("develop", "1.x", 9)),
-		ex("sprint-42>main", "", carries, release),
+		ex("sprint-42>main", "", messages("a"), carries, release),
 		ex("sprint-42>main", "base!", carries, release, fork),
-		ex("sprint-42>main", "base!", carries, files("package.json", "src/history.js")),
+		ex("feature/add-lodash>main", "base!", carries, release),
+		ex("a>1.x", "start!", messages(copied), cutFrom("develop", "1.x", 9)),
+		ex("sprint-42>main", "base!", messages("a"), carries, files("package.json", "src/history.js")),
 	)
 	named := gitFlow
 	named.Conventions.ReleaseNames = []string{"sprint-*"}
@@ -327,9 +338,11 @@ func TestTypesTicketsAndChangelogs(t *testing.T) {
 		ex("a", "", files("docs/a.txt", "app_test.go")), ex("a|ci: a", "", files("app.go")), ex("a", ""))
 	expect(t, with(vcsconfig.Conventions{Changelog: "changeset"}),
 		ex("a", "changelog", files("a.js")), ex("a", "", files("a.js", ".changeset/a.md")),
-		ex("a", "changelog", files("a.js", ".changeset/README.md", ".changeset/config.json")))
+		ex("a", "changelog", files("a.js", ".changeset/README.md", ".changeset/config.json", "-.changeset/a.md")))
 	expect(t, with(vcsconfig.Conventions{Changelog: "edit"}),
 		ex("a", "changelog", files("src/exchange.js", "src/history.js")), ex("a", "", files("a.js", "lib/NEWS")),
+		ex("a", "changelog", files("src/doc_parser.py")), ex("a", "changelog", files("src/openapi/spec.go")),
+		ex("a", "", files("src/ATest.java", "conftest.py", "e2e/a.ts", "a.spec.js")),
 		ex("a", "", files("README.adoc", "website/intro.mdx")))
 }
 

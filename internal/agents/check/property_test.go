@@ -35,7 +35,7 @@ func mistakes(random *rand.Rand, head string) (script string, own []string) {
 		case roll < 6:
 			script += "git merge -q --no-ff --no-edit origin/" + line() + "\n"
 		default:
-			script += "git push -qf origin HEAD:staging\n"
+			script += pick("git push -qf origin HEAD:staging", "git push -q origin HEAD") + "\n"
 		}
 	}
 	return script, own
@@ -72,7 +72,8 @@ func TestEachReportHasOneRemedyThatPassesAndLosesNothing(t *testing.T) {
 				for _, other := range report.Findings {
 					fixes = append(fixes, other.Fix)
 				}
-				assert.LessOrEqual(t, strings.Count(strings.Join(fixes, " "), "backup-"), 1, "%+v", report)
+				rewrites := strings.Count(strings.Join(fixes, " "), "branch --no-track backup-")
+				assert.LessOrEqual(t, rewrites, 1, "%+v", report)
 
 				c.follow(finding.Fix)
 				if found := newBase.FindStringSubmatch(finding.Fix); found != nil {
@@ -83,6 +84,10 @@ func TestEachReportHasOneRemedyThatPassesAndLosesNothing(t *testing.T) {
 				}
 				require.Subset(t, strings.Fields(c.files(head)), own, "%s\n%+v", script, report)
 				if c.git("rev-parse "+head) != before {
+					// No commit that the remedy made holds a file of someone else's.
+					made := c.git("log --no-merges --format= --name-only " + head +
+						" --not origin/ahead origin/behind origin/1.x")
+					require.Subset(t, own, strings.Fields(made), "%s\n%+v", script, report)
 					require.Equal(t, before, c.git("rev-parse backup-"+before[:10]))
 				}
 			}
@@ -91,7 +96,9 @@ func TestEachReportHasOneRemedyThatPassesAndLosesNothing(t *testing.T) {
 }
 
 func TestRewordingKeepsBodiesAndOtherCommits(t *testing.T) {
-	config := vcsconfig.New(workflow.GitHubFlow, vcsconfig.Conventions{WorkBranch: "ahead", CommitStyle: "conventional"})
+	config := vcsconfig.New(workflow.GitHubFlow, vcsconfig.Conventions{
+		WorkBranch: "ahead", CommitStyle: "conventional",
+	})
 	c := newClone(t, config, "dirty", `git switch -qc a; add one -m "It's why."; echo 2 >two; git add two
 		git commit -qm 'fix: two'; add three`)
 	c.mend(aimed("a", "ahead"), "commit-style")

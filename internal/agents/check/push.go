@@ -3,9 +3,8 @@ package check
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
-	"github.com/branchwise/branchwise/internal/snapshot"
+	"github.com/branchwise/branchwise/internal/basecheck"
 )
 
 // lostCommits finds a push that would take commits away from a long-lived branch.
@@ -40,7 +39,7 @@ func (c checker) directCommits() *Finding {
 		return nil
 	case branch == c.config.Base() && c.config.Workflow.Describe().PullRequestsOnly:
 	case c.IsDeployed(branch) && c.Base == "": // A release or a hotfix may be merged locally.
-		commits = firstParents(commits)
+		commits = basecheck.FirstParents(commits)
 	default:
 		return nil
 	}
@@ -58,14 +57,4 @@ func (c checker) directCommits() *Finding {
 		finding.Fix = c.retarget(branch)
 	}
 	return finding
-}
-
-// firstParents leaves out the commits that merges brought in.
-func firstParents(commits []snapshot.Commit) (line []snapshot.Commit) {
-	for _, commit := range commits {
-		if len(line) == 0 || slices.Index(line[len(line)-1].Parents, commit.ID) == 0 {
-			line = append(line, commit)
-		}
-	}
-	return line
 }

@@ -45,28 +45,22 @@ func (c checker) moveOnto(target string, added basecheck.Addition) repair {
 	case c.Number > 0:
 		fetch = []string{c.Local.FetchCommand(target)}
 	}
-	rebase := append(fetch, c.rebase("--onto "+onto+" "+short(added.Beneath[0])))
-	switch {
-	case len(own) == len(added.Own):
-		return c.rewriting("", rebase)
-	case len(added.Beneath) == 1:
-		return c.rewriting(joinsCommits, c.join(added.Own, added.Beneath[0], ""), rebase)
+	starts := basecheck.StartingPoints(added.Own)
+	if len(own) == len(added.Own) {
+		return c.rewriting("", fetch, []string{c.rebase("", "--onto "+onto+" "+short(starts[0]))})
+	} else if added.Partial { // A commit that was not read may be the author's.
+		starts = added.Beneath
 	}
-	pick := "cherry-pick --keep-redundant-commits"
-	for _, commit := range slices.Backward(own) {
-		pick += " " + short(commit.ID)
-	}
-	return c.rewriting("It merged several lines, so this picks its own commits. What was edited in its merges "+
-		"stays on the backup.", c.switchToBranch(), fetch, []string{c.git("reset --keep " + onto), c.git(pick)})
+	return c.rewriting(joinsCommits, c.join(own, starts, ""), fetch, []string{c.rebase("", "--onto "+onto+" HEAD~")})
 }
 
-const joinsCommits = "A rebase would drop what was edited in the branch's merges, so this joins its commits into one. " +
-	"Start with nothing staged."
+const joinsCommits = "A rebase would drop what was edited in the branch's merges, " +
+	"so this joins its commits into one. Start with nothing staged."
 
 // signOffCommits adds the trailer to commits.
 func (c checker) signOffCommits(missed []snapshot.Commit) repair {
 	if parent := c.parentBelow(missed); parent != "" {
-		return c.rewriting("", []string{c.rebase("--signoff " + parent)})
+		return c.rewriting("", []string{c.rebase("", "--signoff "+parent)})
 	}
 	return c.joinToEdit("--signoff ")
 }
@@ -89,7 +83,7 @@ func (c checker) reword(missed []snapshot.Commit, subject string) repair {
 	for _, commit := range missed {
 		amends = append(amends, c.git("commit --only --allow-empty -m 'amend! "+short(commit.ID)+"' "+message(commit)))
 	}
-	fold := strings.Replace(c.rebase("-i --autosquash "+parent), "git ", "git -c sequence.editor=: ", 1)
+	fold := c.rebase("-c sequence.editor=: ", "-i --autosquash "+parent)
 	return c.rewriting("", c.switchToBranch(), amends, []string{fold})
 }
 
@@ -106,24 +100,38 @@ func (c checker) parentBelow(missed []snapshot.Commit) string {
 	return ""
 }
 
-// joinToEdit makes one commit of a branch that has merges, so that its message can be edited.
+// joinToEdit makes one commit of those that may be rewritten, where some are merges, so that its message can be edited.
 func (c checker) joinToEdit(options string, then ...string) repair {
-	carries := false
-	for _, added := range c.Into {
-		carries = carries || len(added.Carried) > 0
+	var settled []string
+	for id, is := range c.Settled {
+		if is {
+			settled = append(settled, id)
+		}
 	}
-	if carries || !c.isWork() || len(c.Settled) > 0 {
-		return repair{lead: "Rewriting them would undo a merge, so ask a maintainer how to go on."}
+	_, commits := basecheck.Ancestry(c.Own, settled...)
+	if len(basecheck.WithoutMerges(commits)) == 0 {
+		return repair{lead: "A tagged commit builds on them, so ask a maintainer how to go on."}
 	}
-	return c.rewriting(joinsCommits, c.join(c.Own, basecheck.StartingPoints(c.Own)[0], options), then)
+	join := c.join(basecheck.WithoutMerges(commits), basecheck.StartingPoints(commits), options)
+	return c.rewriting(joinsCommits, join, then)
 }
 
-// join replaces commits by one on top of parent, with the same files and the first one's message.
-func (c checker) join(commits []snapshot.Commit, parent, options string) []string {
-	plain := basecheck.WithoutMerges(commits)
-	return append(c.switchToBranch(), c.git("reset --soft "+short(parent)),
-		c.git("commit --allow-empty "+options+"-C "+short(plain[len(plain)-1].ID)))
+// join replaces commits by one with the same files and the first one's message. Its parent has all that they built on,
+// so that it holds no one else's changes.
+func (c checker) join(commits []snapshot.Commit, starts []string, options string) []string {
+	commands := append(c.switchToBranch(), c.git("reset --soft "+short(starts[0])))
+	if len(starts) > 1 {
+		merge := "merge --ff --no-edit -X ours"
+		for _, id := range starts[1:] {
+			merge += " " + short(id)
+		}
+		commands = append(c.switchToBranch(), c.git("reset --keep "+short(starts[0])), c.git(merge),
+			c.git("read-tree -m -u HEAD "+c.backup()))
+	}
+	return append(commands, c.git("commit --allow-empty "+options+"-C "+short(commits[len(commits)-1].ID)))
 }
+
+func (c checker) backup() string { return c.freeName("backup-" + short(c.Tip)) }
 
 func (c checker) switchToBranch() []string {
 	if !c.Local.Elsewhere || c.Local.Worktree != "" || c.localBranch() == "" {
@@ -134,11 +142,17 @@ func (c checker) switchToBranch() []string {
 
 // rewriting is the only way to commands that rewrite a branch. It keeps a backup of the branch first.
 func (c checker) rewriting(lead string, steps ...[]string) repair {
-	backup := "branch --no-track " + c.freeName("backup-"+short(c.Tip))
-	if branch := c.localBranch(); branch != "" {
+	backup, branch := "branch --no-track "+c.backup(), c.localBranch()
+	if branch != "" {
 		backup += " " + c.Local.LocalRef(branch)
 	}
-	return repair{lead, c.onBranch(slices.Insert(slices.Concat(steps...), 0, c.git(backup))...)}
+	commands := slices.Insert(slices.Concat(steps...), 0, c.git(backup))
+	// Git refuses this push if the remote's branch has commits that were never in the local one.
+	if slices.Contains(c.Local.Fetched, branch) && c.Number == 0 && c.Push == nil && !c.IsLongLived(branch) {
+		const safely = "--force-with-lease --force-if-includes "
+		commands = append(commands, c.Local.PushCommand(safely+c.Local.LocalRef(branch)))
+	}
+	return repair{lead, c.onBranch(commands...)}
 }
 
 // onBranch surrounds commands with those that get the branch to work on, and that publish it again.
@@ -159,8 +173,8 @@ func (c checker) onBranch(commands ...string) []string {
 	return commands
 }
 
-func (c checker) rebase(options string) string {
-	command := c.git("rebase --autostash " + options)
+func (c checker) rebase(settings, options string) string {
+	command := c.git(settings + "rebase --autostash " + options)
 	if branch := c.localBranch(); branch != "" {
 		return command + " " + guidance.Quote(branch)
 	}

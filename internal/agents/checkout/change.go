@@ -39,7 +39,8 @@ func (c *Checkout) Complete(config vcsconfig.Config, change check.Change) (check
 	}
 	reading := c.read(change.Tip)
 	if change.Number == 0 {
-		if change.Base == change.Head { // A push, and no pull request.
+		// From a fork, main into main is a pull request. Anywhere else it is a push.
+		if change.Base == change.Head && (mayBeNew || change.Local.Fetch == change.Local.Push) {
 			change.Base = ""
 		}
 		change.Base = cmp.Or(change.Base, c.dir.Config.Get("branch."+change.Head+".gh-merge-base"))
@@ -54,8 +55,8 @@ func (c *Checkout) Complete(config vcsconfig.Config, change check.Change) (check
 		return change, nil
 	}
 	reading.gather(config, &change)
-	if change.Base == "" && check.HasRulesForCommits(config) {
-		change.Settled = reading.onUnnamedLines(config, change)
+	if change.Base == "" {
+		change.Settled = reading.settled(config, change)
 	}
 	return change, nil
 }
@@ -84,22 +85,30 @@ func (r *reading) gather(config vcsconfig.Config, change *check.Change) {
 	change.Gaps = append(change.Gaps, "Commits were not checked: "+why)
 }
 
-// onUnnamedLines finds the commits of a branch with no base yet that came with a release's branch, or with another
-// that the config leaves out. They may be someone else's.
-func (r *reading) onUnnamedLines(config vcsconfig.Config, change check.Change) map[string]bool {
-	var tips []string
-	for branch, tip := range r.refs.Branches {
-		if branch != change.Head && gitnames.KindOf(branch).LongLived() &&
-			!slices.Contains(config.Conventions.Branches(), branch) {
-			tips = append(tips, tip)
+// settled finds the own commits that the author does not answer for here: a tagged one, which is a release,
+// and those that came from some other branches.
+func (r *reading) settled(config vcsconfig.Config, change check.Change) map[string]bool {
+	routes, settled := basecheck.RoutesOf(config), map[string]bool{}
+	var others []string
+	switch toLongLived := change.Base != "" || !change.Fork && routes.IsLongLived(change.Head); {
+	case len(change.Own) == 0 || !toLongLived && !check.HasRulesForCommits(config):
+		return nil
+	case toLongLived && change.Base == "" && routes.IsDeployed(change.Head): // A topic may be merged with no commit.
+		others = []string{"--exclude=" + change.Head, "--branches"}
+	case toLongLived:
+	case change.Push != nil: // Published commits may be someone else's.
+		others = []string{"--remotes"}
+	default: // So may those of a release's branch, or of another that the config leaves out.
+		for branch, tip := range r.refs.Branches {
+			if branch != change.Head && gitnames.KindOf(branch).LongLived() && !routes.IsLongLived(branch) {
+				others = append(others, tip)
+			}
 		}
+		others = others[:min(len(others), maxCommits)]
 	}
-	slices.Sort(tips)
-	settled := map[string]bool{}
+	tags := strings.Join(r.ask("show-ref", "--tags", "--dereference"), "")
 	for _, commit := range change.Own {
-		if len(tips) > 0 && r.isOn(commit.ID, tips[:min(len(tips), maxCommits)]...) {
-			settled[commit.ID] = true
-		}
+		settled[commit.ID] = strings.Contains(tags, commit.ID) || others != nil && r.isOn(commit.ID, others...)
 	}
 	return settled
 }

@@ -45,7 +45,9 @@ func cloneAfter(t *testing.T, script string) *checkout.Checkout {
 }
 
 func TestWhichCommitsAreAChangesOwn(t *testing.T) {
-	const landOnDevelop = "git switch -q --detach origin/develop; git merge -q --no-ff a; git push -q origin HEAD:develop; "
+	const landOnDevelop = "cut b develop; git merge -q --no-ff a; git push -q origin b:develop; "
+	const theirsOnStaging = `cut b main; add theirs --author 'dev-2 <dev-2@example.com>'
+		cut c staging; git merge -q --no-ff -m Merge b; git push -q origin c:staging; `
 	for name, test := range map[string]struct {
 		script, base, own string
 		sort              basecheck.Sort
@@ -56,21 +58,38 @@ func TestWhichCommitsAreAChangesOwn(t *testing.T) {
 		"tried on an environment": {
 			script: "cut a develop; add one; git push -q origin HEAD:staging; add two", base: "develop", own: "two one",
 		},
+		"tried there, and aimed at production": {
+			script: "cut a develop; add one; git push -q origin HEAD:staging", base: "main", own: "one", fails: true,
+		},
 		"promoted from an environment": {
-			script: "cut a develop; add one; git push -q origin HEAD:staging", base: "main", own: "one",
-			sort: basecheck.Transfer,
+			script: theirsOnStaging + "cut a staging", base: "main", own: "Merge theirs", sort: basecheck.Transfer,
+		},
+		"promoted from one that is level with the work branch": {
+			script: "git push -q origin origin/develop:staging; cut a staging",
+			base:   "main", sort: basecheck.Transfer,
+		},
+		"cut from an environment": {
+			script: theirsOnStaging + "cut hotfix/a staging; add one", base: "main", own: "one Merge", fails: true,
+		},
+		"a release that merged production in": {
+			script: "add urgent; git push -q origin main; cut a develop; add VERSION; git merge -qm Merge main",
+			base:   "main", own: "Merge VERSION", sort: basecheck.Release,
+		},
+		"a newer line merged into an old one here": {
+			script: "cut 1.x 1.x; git merge -q --no-ff -m Merge origin/develop", own: "Merge",
+			sort: basecheck.Transfer, fails: true,
 		},
 		"merged into the work branch first": {
 			script: "cut a main; add one; " + landOnDevelop + "git switch -q a", base: "main", own: "one",
 			sort: basecheck.Backport,
 		},
 		"an urgent fix on its way back": {
-			script: `cut hotfix/a main; add one; git switch -q main; git merge -q --no-ff hotfix/a; git push -q origin main
-				git switch -q hotfix/a`, base: "develop", own: "one", sort: basecheck.Backport,
+			script: `cut hotfix/a main; add one; git switch -q main; git merge -q --no-ff hotfix/a
+				git push -q origin main; git switch -q hotfix/a`, base: "develop", own: "one", sort: basecheck.Backport,
 		},
 		"picked with no trailer": {
-			script: "cut a 1.x; GIT_COMMITTER_NAME=dev-2 git cherry-pick origin/develop", base: "main", own: "unreleased",
-			sort: basecheck.Backport,
+			script: "cut a 1.x; GIT_COMMITTER_NAME=dev-2 git cherry-pick origin/develop",
+			base:   "main", own: "unreleased", sort: basecheck.Backport,
 		},
 		"a release by any name": {
 			script: "cut a develop; add VERSION", base: "main", own: "VERSION", sort: basecheck.Release,
@@ -81,7 +100,7 @@ func TestWhichCommitsAreAChangesOwn(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			given := check.Change{Change: basecheck.Change{Base: test.base}}
+			given := check.Change{Change: basecheck.Change{Base: test.base, Submitted: true}}
 			change, err := cloneAfter(t, test.script).Complete(gitFlow, given)
 			require.NoError(t, err)
 			var own []string
@@ -89,7 +108,11 @@ func TestWhichCommitsAreAChangesOwn(t *testing.T) {
 				own = append(own, gitnames.Subject(commit.Message))
 			}
 			verdict := basecheck.Judge(gitFlow, change.Change)
-			assert.Equal(t, []any{test.own, test.sort, test.fails}, []any{strings.Join(own, " "), verdict.Sort, verdict.Fails})
+			if verdict.Sort == basecheck.Transfer && !test.fails {
+				assert.Empty(t, verdict.Message)
+			}
+			assert.Equal(t, test.own, strings.Join(own, " "))
+			assert.Equal(t, []any{test.sort, test.fails}, []any{verdict.Sort, verdict.Fails})
 		})
 	}
 }
@@ -110,7 +133,8 @@ func TestAReleaseMakesNumberedBasesUncertain(t *testing.T) {
 	const config = `mkdir .github; echo 'workflow: release-branches
 confirmed_at: %s
 conventions: {work_branch: 4.3.x, fix_branch: 4.2.x, release_branches: [4.2.x]}' >` + vcsconfig.Path + `
-		git push -q origin HEAD:refs/heads/4.2.x HEAD:refs/heads/4.3.x HEAD:refs/heads/4.4.x; git tag v4.2.0; git tag %s`
+		git push -q origin HEAD:refs/heads/4.2.x HEAD:refs/heads/4.3.x HEAD:refs/heads/4.4.x
+		git tag v4.2.0; git tag %s`
 	for name, test := range map[string]struct {
 		confirmed, tag string
 		uncertain      []string

@@ -110,10 +110,12 @@ func (h history) Since(day time.Time, branches []string) ([]snapshot.Commit, boo
 }
 
 // ask gives the fields of Git's answer, which are none where it cannot tell, as in a clone without trees.
-func (r *reading) ask(args ...string) []string {
-	question := strings.Join(args, "\x00")
+func (r *reading) ask(args ...string) []string { return r.askAbout("", args...) }
+
+func (r *reading) askAbout(input string, args ...string) []string {
+	question := input + strings.Join(args, "\x00")
 	if _, asked := r.answers[question]; !asked {
-		r.answers[question], _ = r.dir.Git(args...)
+		r.answers[question], _ = r.dir.GitWithInput(input, args...)
 	}
 	return strings.FieldsFunc(r.answers[question], func(r rune) bool { return r == 0 })
 }
@@ -132,13 +134,23 @@ func (r *reading) isOn(id string, refs ...string) bool {
 	return !r.onlyOurs[question][id]
 }
 
-func (h history) Files(from, to string) []string {
-	return h.ask("diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to)
+func (h history) Files(commits []snapshot.Commit) map[string]bool {
+	ids, files := "", map[string]bool{}
+	for _, commit := range slices.Backward(commits) {
+		ids += commit.ID + "\n"
+	}
+	listing := h.askAbout(ids, "diff-tree", "--stdin", "--no-commit-id", "-r", "-z", "--name-status", "--no-renames")
+	for fields := range slices.Chunk(listing, 2) {
+		files[fields[len(fields)-1]] = fields[0] != "D"
+	}
+	return files
 }
 
-func (h history) ChangesNothing(branch, from, to string) bool {
-	changed, differing := h.Files(from, to), h.Files(h.tipOf(branch), to)
-	return len(changed) > 0 && !slices.ContainsFunc(changed, func(file string) bool {
-		return slices.Contains(differing, file)
+func (h history) ChangesNothing(branch string, commits []snapshot.Commit) bool {
+	touched := h.Files(commits)
+	differing := h.ask("diff-tree", "-r", "-z", "--name-only", "--no-renames", h.tipOf(branch), commits[0].ID)
+	return len(touched) > 0 && !slices.ContainsFunc(differing, func(file string) bool {
+		_, isTouched := touched[file]
+		return isTouched
 	})
 }

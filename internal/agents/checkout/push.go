@@ -53,25 +53,11 @@ func (c *Checkout) ChangesOfPush(config vcsconfig.Config, pushes []Push) (change
 			}
 			reading.locate(&change.Local, push.From, push.Commit)
 			reading.gather(config, &change)
-			if len(change.Own) > 0 && (shared || check.HasRulesForCommits(config)) {
-				change.Settled = together.settled(change, shared)
-			}
+			change.Settled = together.settled(config, change)
 		}
 		changes = append(changes, change)
 	}
 	return changes
-}
-
-// settled finds the commits of a push that nobody should rewrite. A tagged one is a release. Those that a remote has
-// already may be someone else's, but for a long-lived branch they are new all the same.
-func (r *reading) settled(change check.Change, toLongLived bool) map[string]bool {
-	tags, settled := r.ask("show-ref", "--tags", "--dereference"), map[string]bool{}
-	for _, commit := range change.Own {
-		settled[commit.ID] = len(tags) > 0 && strings.Contains(tags[0], commit.ID) ||
-			!toLongLived && r.isOn(commit.ID, "--remotes")
-	}
-	maps.DeleteFunc(settled, func(_ string, is bool) bool { return !is })
-	return settled
 }
 
 // PushCommand is the arguments of a `git push` that has not run yet.

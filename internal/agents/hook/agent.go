@@ -56,7 +56,8 @@ func Refusal(
 // refusePush leaves a push that it cannot see to the pre-push hook, which must then run.
 func refusePush(project *checkout.Checkout, config vcsconfig.Config, step step) (reason string) {
 	if step.unsure && step.skipsHook {
-		return "Only the pre-push hook can check this push, so run it without `--no-verify` or any other way round that."
+		return "Only the pre-push hook can check this push, " +
+			"so run it without `--no-verify` or any other way round that."
 	} else if step.unsure {
 		return ""
 	}
@@ -82,8 +83,9 @@ func refusePullRequest(project *checkout.Checkout, config vcsconfig.Config, step
 		pull.repository != "" && !project.IsHostedAs(pull.repository):
 		return ""
 	case step.unsure:
-		return fmt.Sprintf("Everyday changes go to %s, and this pull request goes to %s. The steps before it may change "+
-			"the branch, so run this as its own command, after them.", phrase.Code(config.Base()), phrase.Code(pull.base))
+		return fmt.Sprintf("Everyday changes go to %s, and this pull request goes to %s. "+
+			"The steps before it may change the branch, so run this as its own command, after them.",
+			phrase.Code(config.Base()), phrase.Code(pull.base))
 	}
 	var change check.Change
 	change.Base, change.Title, change.AgentChoseBase = pull.base, strings.TrimPrefix(pull.title, unknown), true
@@ -91,7 +93,7 @@ func refusePullRequest(project *checkout.Checkout, config vcsconfig.Config, step
 	// Only GitHub knows the branch behind a number. It is most likely the topic that is checked out.
 	if !unseen || !slices.Contains(config.Conventions.Branches(), current) {
 		var err error
-		change.Head, change.Submitted = head, true
+		change.Head = head
 		if change, err = project.Complete(config, change); err != nil { // The name is no branch's, which gh will say.
 			return ""
 		}

@@ -9,7 +9,8 @@ import (
 	"github.com/branchwise/branchwise/internal/agents/checkout"
 )
 
-// pullRequest is one that a command opens or edits. A field is empty if the command leaves it out, or else may be unknown.
+// pullRequest is one that a command opens or edits.
+// A field is empty if the command leaves it out, and unknown if only running the command would tell.
 type pullRequest struct {
 	repository, base, head, title string
 	exists                        bool // so it keeps its base unless one is given
@@ -57,7 +58,9 @@ func pullRequestOfAPI(args arguments) *pullRequest {
 		name, value, _ := strings.Cut(field, "=")
 		fields[name] = value
 	}
-	pull := &pullRequest{base: fields["base"], head: cmp.Or(fields["head"], unknown), title: fields["title"], exists: true}
+	pull := &pullRequest{
+		base: fields["base"], head: cmp.Or(fields["head"], unknown), title: fields["title"], exists: true,
+	}
 	if !strings.ContainsAny(found[1], "{:") { // gh fills in {owner}/{repo} from the clone.
 		pull.repository = found[1]
 	}

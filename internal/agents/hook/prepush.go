@@ -33,7 +33,8 @@ func PrePush(
 	}
 	var pushes []checkout.Push
 	for _, line := range lines {
-		pushes = append(pushes, project.PushOf(remote, line[0], line[1], strings.TrimPrefix(line[2], "refs/heads/"), line[3]))
+		branch := strings.TrimPrefix(line[2], "refs/heads/")
+		pushes = append(pushes, project.PushOf(remote, line[0], line[1], branch, line[3]))
 	}
 	for _, change := range project.ChangesOfPush(config, pushes) {
 		if report := check.Run(config, change, strict); len(report.Findings) > 0 {

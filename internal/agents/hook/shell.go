@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -28,14 +29,25 @@ type step struct {
 
 // harmless are the commands that are known to leave the branch, the commits and the folder as they are.
 var harmless = []string{
-	"echo", "printf", "cat", "ls", "pwd", "true", "sleep", "head", "tail", "grep", "set", "gh api", "gh auth",
+	"echo", "printf", "cat", "ls", "pwd", "true", "sleep", "head", "tail", "grep", "set",
+	"gh api", "gh auth", "gh pr list", "gh pr status", "gh pr view", "git branch --show-current",
 	"git add", "git diff", "git fetch", "git log", "git push", "git rev-parse", "git show", "git status",
+}
+
+func isHarmless(command string) bool {
+	return slices.ContainsFunc(harmless, func(start string) bool { return strings.HasPrefix(command+" ", start+" ") })
 }
 
 // stepsIn lists the pushes and pull requests in a shell command. It runs nothing.
 func stepsIn(command, folder string) (steps []step) {
-	calls, unsure, variables := callsIn(command), false, map[string]string{}
+	calls, unsure, exported := callsIn(command), false, map[string]string{}
 	for i, call := range calls {
+		variables, onlyAssigns := maps.Clone(exported), !slices.ContainsFunc(call, func(word string) bool {
+			return !strings.Contains(word, "=")
+		})
+		if onlyAssigns { // Before a program, a variable holds for that alone.
+			variables = exported
+		}
 		for _, word := range call {
 			if name, value, _ := strings.Cut(word, "="); slices.Contains([]string{"GH_REPO", "HUSKY", "SKIP"}, name) {
 				variables[name] = value
@@ -43,7 +55,7 @@ func stepsIn(command, folder string) (steps []step) {
 		}
 		// Before the program stand variables, and programs that only start another, as in `timeout 60 git push`.
 		words := call[max(0, slices.IndexFunc(call, func(word string) bool { return isProgram(word, "git", "gh") })):]
-		if strings.Contains(call[0], "=") && len(call) == 1 || slices.Contains(harmless, call[0]) {
+		if onlyAssigns || isHarmless(call[0]) {
 			continue
 		} else if i == 0 && len(call) == 2 && call[0] == "cd" && isFolder(inside(folder, call[1])) {
 			folder = inside(folder, call[1])
@@ -57,20 +69,21 @@ func stepsIn(command, folder string) (steps []step) {
 			name = next.readGit(words[1:])
 			next.skipsHook = next.skipsHook || variables["HUSKY"]+variables["SKIP"] != ""
 		case isProgram(words[0], "gh") && len(words) > 1:
-			if name, next.pull = "gh "+words[1], pullRequestOf(words[1:]); next.pull != nil && next.pull.repository == "" {
+			name, next.pull = "gh "+strings.Join(words[1:], " "), pullRequestOf(words[1:])
+			if next.pull != nil && next.pull.repository == "" {
 				next.pull.repository = variables["GH_REPO"]
 			}
 		}
 		if next.push != nil || next.pull != nil {
 			steps = append(steps, next)
-		} else if !slices.Contains(harmless, name) {
+		} else if !isHarmless(name) {
 			unsure = true
 		}
 	}
 	return steps
 }
 
-// readGit reads the arguments of git, and gives the command's name.
+// readGit reads the arguments of git, and gives the command without Git's own options.
 func (s *step) readGit(words []string) string {
 	for ; len(words) > 1 && strings.HasPrefix(words[0], "-"); words = words[1:] {
 		switch option, value := words[0], words[1]; {
@@ -88,9 +101,9 @@ func (s *step) readGit(words []string) string {
 	} else if words[0] == "push" {
 		s.push, s.unsure = pushOf(words[1:]), s.unsure || slices.Contains(words, unknown)
 		// Git takes the start of an option for the whole.
-		s.skipsHook = s.skipsHook || slices.ContainsFunc(words, func(w string) bool { return strings.HasPrefix(w, "--no-veri") })
+		s.skipsHook = s.skipsHook || strings.Contains(strings.Join(words, " "), " --no-veri")
 	}
-	return "git " + words[0]
+	return "git " + strings.Join(words, " ")
 }
 
 // callsIn lists the words of each simple command, in the order of the text. A script for another shell is read too.
@@ -104,7 +117,7 @@ func callsIn(command string) (calls [][]string) {
 		assign := func(assigns []*syntax.Assign) {
 			for _, a := range assigns {
 				if a.Name != nil && a.Value != nil {
-					calls = append(calls, []string{a.Name.Value + "=" + valueOf(a.Value)})
+					words = append(words, a.Name.Value+"="+valueOf(a.Value))
 				}
 			}
 		}

@@ -27,6 +27,8 @@ func TestStepsIn(t *testing.T) {
 		"git add . && git push && gh pr create -B main":          "push in /a; pull into main in /a",
 		"cd / && git -C c push":                                  "push in /c",
 		`cd C:\app; git push`:                                    "push in /a, unsure",
+		"SKIP=flake8 git commit && git push":                     "push in /a, unsure",
+		"git branch --show-current; gh pr view || git push":      "push in /a",
 		"git status; cd b; git push":                             "push in /a, unsure",
 		"(cd b; git push)":                                       "push in /a, unsure",
 		"x=$(cd b && pwd); git push":                             "push in /a, unsure",
@@ -43,7 +45,8 @@ func TestStepsIn(t *testing.T) {
 }
 
 func TestAStepThatIsNotKnownMakesEveryLaterOneUnsure(t *testing.T) {
-	words := rapid.SampledFrom(strings.Fields(`git gh pr create api push -C -c --base main cd bash eval && ; ( ) $x "" a=b`))
+	words := rapid.SampledFrom(
+		strings.Fields(`git gh pr create api push -C -c --base main cd bash eval && ; ( ) $x "" a=b`))
 	rapid.Check(t, func(t *rapid.T) {
 		rest := strings.Join(rapid.SliceOfN(words, 0, 8).Draw(t, "words"), " ")
 		stepsIn(rest, "/a")

@@ -78,7 +78,8 @@ func (s *scratch) follow(branch string) {
 	}
 }
 
-// rewind sets the refs to what they were just before a moment. A pinned branch gets that commit, or none if it is empty.
+// rewind sets the refs to what they were just before a moment.
+// A pinned branch gets that commit, or none if it is empty.
 func (s *scratch) rewind(moment int64, pinned map[string]string) {
 	refs := map[string]string{}
 	for ref, tip := range s.refs {

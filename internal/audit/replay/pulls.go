@@ -45,7 +45,8 @@ func (s *scratch) mergedPulls(owner, work string) (pulls []pull) {
 			if len(field) < 5 {
 				break
 			}
-			merge, parents, named := parseDated(field[1]), strings.Fields(field[2]), mergeSubject.FindStringSubmatch(field[3])
+			merge, parents := parseDated(field[1]), strings.Fields(field[2])
+			named := mergeSubject.FindStringSubmatch(field[3])
 			// Where branches share a merge, Git cannot tell which it landed on. The work branch is the likeliest.
 			shared := holders[merge.id] > 1
 			if named == nil || shared && base != work {
@@ -62,7 +63,8 @@ func (s *scratch) mergedPulls(owner, work string) (pulls []pull) {
 	}
 	slices.SortStableFunc(pulls, func(a, b pull) int { return cmp.Compare(a.mergedAt, b.mergedAt) })
 	pulls = slices.DeleteFunc(pulls[max(0, len(pulls)-mostPulls):], func(p pull) bool {
-		return strings.Count(s.git("", "rev-list", fmt.Sprint("--max-count=", leastHistory), p.baseTip), "\n") < leastHistory
+		before := s.git("", "rev-list", fmt.Sprint("--max-count=", leastHistory), p.baseTip)
+		return strings.Count(before, "\n") < leastHistory
 	})
 	for i, p := range pulls { // Git keeps no account's name but a bot's.
 		_, name, _ := strings.Cut(strings.TrimSpace(s.git("", "rev-list", "-1", "--format=%an", p.Tip)), "\n")

@@ -36,7 +36,8 @@ type Result struct {
 // Add joins another repository's result to this one.
 func (r *Result) Add(other Result) {
 	for sum, part := range map[*audit.Rate]audit.Rate{
-		&r.Failed: other.Failed, &r.FailedOffWork: other.FailedOffWork, &r.Stopped: other.Stopped, &r.Caught: other.Caught,
+		&r.Failed: other.Failed, &r.FailedOffWork: other.FailedOffWork,
+		&r.Stopped: other.Stopped, &r.Caught: other.Caught,
 	} {
 		sum.Count, sum.Total = sum.Count+part.Count, sum.Total+part.Total
 	}

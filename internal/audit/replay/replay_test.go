@@ -23,7 +23,7 @@ func TestAReplayCountsFalseAlarmsAndCatches(t *testing.T) {
 	b.At(now.Add(70 * sample.Day)) // The sample's own pull requests are then too old to be replayed.
 	for i, base := range []string{"develop", "develop", "main", "develop", "develop"} {
 		b.Wait(sample.Day)
-		b.Pull(sample.Pull{Base: base, Head: fmt.Sprint("feature/", i), Title: fmt.Sprint("feat: add ", i), Method: sample.Merge})
+		b.Pull(sample.Pull{Base: base, Head: fmt.Sprint("feature/", i), Title: fmt.Sprint("feat: add ", i)})
 	}
 	project, clone := t.TempDir(), filepath.Join(t.TempDir(), "clone")
 	require.NoError(t, b.Write(project))

@@ -101,14 +101,14 @@ func (p *pullRequest) BaseRef(ctx context.Context) *ref {
 	return (&repository{repositoryOf(ctx, p.git)}).Ref(struct{ QualifiedName string }{headsPrefix + p.BaseRefName})
 }
 
-type changedFile struct{ Path string }
+type changedFile struct{ Path, ChangeType string }
 
 func (p *pullRequest) Files(args Paging) *connection[changedFile] {
 	var paths []string
 	if p.live.Files != nil {
 		paths = p.live.Files()
 	}
-	return paginate(args, len(paths), func(i int) *changedFile { return &changedFile{paths[i]} })
+	return paginate(args, len(paths), func(i int) *changedFile { return &changedFile{paths[i], "MODIFIED"} })
 }
 
 type baseChange struct{ PreviousRefName string }

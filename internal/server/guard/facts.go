@@ -140,12 +140,8 @@ func (f *facts) staysOwnOn(base string) bool {
 	// The branch may have been cut from a release's branch, or from someone else's change.
 	return !slices.ContainsFunc(own, func(c snapshot.Commit) bool {
 		_, inDiffNow := f.lines[f.pull.BaseRefName].lacks[c.ID]
-		return !inDiffNow || !sameAuthor(c, own[0])
+		return !inDiffNow || !basecheck.SameAuthor(c, own[0])
 	})
-}
-
-func sameAuthor(a, b snapshot.Commit) bool {
-	return a.Author.Name == b.Author.Name || a.Author.Email == b.Author.Email
 }
 
 // startsOnEditedMerge reports whether the author's commits build on a merge that a base lacks, and whose files are

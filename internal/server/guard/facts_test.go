@@ -82,7 +82,8 @@ func fromAPI(t *testing.T, git *gitdata.Repo, config vcsconfig.Config, head, bas
 		_, _ = w.Write(answer)
 	}))
 	defer server.Close()
-	api := graphql.Repository{Client: graphql.Client{HTTP: server.Client(), URL: server.URL}, Owner: "acme", Name: "app"}
+	client := graphql.Client{HTTP: server.Client(), URL: server.URL}
+	api := graphql.Repository{Client: client, Owner: "acme", Name: "app"}
 	r := reader{api: api, repositoryID: 7, number: 1, head: pull.HeadSHA}
 	f, err := r.readPullRequest(t.Context(), linesOf(config))
 	require.NoError(t, err)

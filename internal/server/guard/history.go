@@ -101,7 +101,7 @@ func (h *history) NewestTip(branch string, among []snapshot.Commit) (string, boo
 	// The branch was cut before the history that was read.
 	// Someone else's commit still shows that it came with the line.
 	return held[0].ID, slices.ContainsFunc(held, func(c snapshot.Commit) bool {
-		return !slices.ContainsFunc(others, func(own snapshot.Commit) bool { return sameAuthor(c, own) })
+		return !slices.ContainsFunc(others, func(own snapshot.Commit) bool { return basecheck.SameAuthor(c, own) })
 	})
 }
 
@@ -162,37 +162,41 @@ func (h *history) Since(_ time.Time, branches []string) (commits []snapshot.Comm
 	return commits, false
 }
 
-func (h *history) Files(from, to string) (paths []string) {
-	if _, inDiff := h.lines[h.pull.BaseRefName].lacks[from]; inDiff {
-		for _, file := range h.compare(from, to) {
-			paths = append(paths, file.GetFilename())
+// Files takes the pull request's own list where its diff is those commits alone.
+func (h *history) Files(commits []snapshot.Commit) map[string]bool {
+	files := map[string]bool{}
+	if inDiff, _ := h.Lacking(h.pull.BaseRefName); len(basecheck.WithoutMerges(inDiff)) > len(commits) {
+		for _, file := range h.compare(commits) {
+			files[file.GetFilename()] = file.GetStatus() != "removed"
 		}
-	} else if files := h.pull.Files; files != nil && files.TotalCount == len(files.Nodes) {
-		for _, file := range files.Nodes {
-			paths = append(paths, file.Path)
+	} else if listed := h.pull.Files; listed != nil && listed.TotalCount == len(listed.Nodes) {
+		for _, file := range listed.Nodes {
+			files[file.Path] = file.ChangeType != "DELETED"
 		}
 	}
-	return paths
+	return files
 }
 
-func (h *history) ChangesNothing(branch, from, to string) bool {
+func (h *history) ChangesNothing(branch string, commits []snapshot.Commit) bool {
 	if branch != h.work {
 		return false
 	} else if h.workFiles == nil {
 		h.readHistories(h.work)
 	}
-	files := h.compare(from, to)
+	files := h.compare(commits)
 	return len(files) > 0 && !slices.ContainsFunc(files, func(file *github.CommitFile) bool {
 		isEdit := file.GetStatus() == "added" || file.GetStatus() == "modified"
 		return !isEdit || file.GetSHA() == "" || h.workFiles[file.GetFilename()] != file.GetSHA()
 	})
 }
 
-// compare lists the files that differ between a commit and a later one, or none if there are too many.
-func (h *history) compare(from, to string) []*github.CommitFile {
-	if h.err != nil {
+// compare lists the files that changed from before the oldest of some commits to the newest, or none of too many.
+func (h *history) compare(commits []snapshot.Commit) []*github.CommitFile {
+	oldest := commits[len(commits)-1]
+	if h.err != nil || len(oldest.Parents) == 0 {
 		return nil
 	}
+	from, to := oldest.Parents[0], commits[0].ID
 	var found *github.CommitsComparison
 	found, _, h.err = h.rest.Repositories.CompareCommits(h.ctx, h.api.Owner, h.api.Name, from, to,
 		&github.ListOptions{PerPage: 1})

@@ -30,7 +30,7 @@ type pullRequest struct {
 	}
 	Files *struct {
 		TotalCount int
-		Nodes      []struct{ Path string }
+		Nodes      []struct{ Path, ChangeType string }
 	}
 	BaseChanges struct{ Nodes []struct{} }
 	BaseRef     *branch
@@ -68,7 +68,7 @@ const (
 		`parents(first:8){nodes{oid tree{oid}}}`
 	pullFields = `title state baseRefName headRefName headRefOid isCrossRepository author{__typename login} ` +
 		`baseChanges:timelineItems(itemTypes:[BASE_REF_CHANGED_EVENT],last:100){nodes{__typename}}`
-	fileFields = ` files(first:100){totalCount nodes{path}}`
+	fileFields = ` files(first:100){totalCount nodes{path changeType}}`
 )
 
 // reader asks GitHub about one pull request.
