@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/branchwise/branchwise/db"
@@ -96,16 +97,16 @@ func TestHeavyQueriesStayWithinGitHubsGraphQLTime(t *testing.T) {
 }
 
 func TestAWriteThatWaitedLongChecksOnceThatItGoesToTheRightPlace(t *testing.T) {
-	i := newInstalled(t, func(_ *sandbox.Options, s *server.Options) { s.Timing.ReadingLasts = 0 })
+	withoutGuard := permitted(sandbox.Permissions{"checks": ""}) // Its queries would race the visit's.
+	i := newInstalled(t, withoutGuard, func(_ *sandbox.Options, s *server.Options) { s.Timing.ReadingLasts = 0 })
 	holdWrites := func() {
-		require.NoError(t, i.store.AddWrite(t.Context(), i.installation.ID, db.Now().Add(2*time.Second), true))
+		assert.NoError(t, i.store.AddWrite(t.Context(), i.installation.ID, db.Now().Add(2*time.Second), true))
 	}
 	holdWrites()
 	i.tick("other")
 	require.Len(t, i.Requests().Matching("GET /repositories/*"), 1)
 	require.LessOrEqual(t, len(i.Requests().Matching("GET /repos/*/*/issues/1")), 2)
 
-	holdWrites()
 	var notes *sandbox.Issue
 	i.BeforeNext("POST /graphql", func() { // the last read before the write
 		i.SetDeliveryMode(sandbox.DeliveryMode{Drop: true})
@@ -113,6 +114,7 @@ func TestAWriteThatWaitedLongChecksOnceThatItGoesToTheRightPlace(t *testing.T) {
 		namesake := i.addRepo("acme/widgets", workflow.GitFlow)
 		i.installation.Add(namesake)
 		notes = namesake.OpenIssue(maintainer, "Notes", "Ours")
+		holdWrites()
 	})
 	i.tick("workflow-gitflow")
 	require.Equal(t, "Ours", notes.Body())

@@ -22,12 +22,12 @@ import (
 	"github.com/branchwise/branchwise/internal/webhook"
 )
 
-// BRANCHWISE_RELEASES lists released programs, as PATH lists folders. Each one confirms the corpus into a database
+// BRANCHWISE_OLD_PROGRAMS lists released programs, as PATH lists folders. Each one confirms the corpus into a database
 // of its own. This version then opens that database, and reads every history again a fortnight later.
 func TestAnUpgradeReopensNoIssue(t *testing.T) {
-	corpus, releases := needs.Corpus(t), filepath.SplitList(os.Getenv("BRANCHWISE_RELEASES"))
+	corpus, releases := needs.Corpus(t), filepath.SplitList(os.Getenv("BRANCHWISE_OLD_PROGRAMS"))
 	if len(releases) == 0 {
-		t.Skip("BRANCHWISE_RELEASES is not set")
+		t.Skip("BRANCHWISE_OLD_PROGRAMS is not set")
 	}
 	for _, release := range releases {
 		t.Run(filepath.Base(release), func(t *testing.T) {

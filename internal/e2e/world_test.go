@@ -18,6 +18,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -61,6 +62,12 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(scratch)
+	// The tests' databases sync every commit, which costs nothing in memory. A container's /dev/shm may be too small.
+	var memory syscall.Statfs_t
+	if os.Getenv("TMPDIR") == "" && syscall.Statfs("/dev/shm", &memory) == nil &&
+		memory.Bavail*uint64(memory.Bsize) > 1<<30 {
+		_ = os.Setenv("TMPDIR", "/dev/shm")
+	}
 	m.Run()
 }
 
