@@ -14,13 +14,14 @@ func Drifted(atConfirmation, now Result) bool {
 	if !isComplete(atConfirmation) || !isComplete(now) || now.Fresh {
 		return false
 	}
-	if was, is := atConfirmation.Conventions.WorkBranch, now.Conventions.WorkBranch; was != is {
-		landed := now.Support[vcsconfig.WorkBranchKey]
+	landed := now.Support[vcsconfig.WorkBranchKey]
+	if atConfirmation.Conventions.WorkBranch != now.Conventions.WorkBranch {
 		return landed.Count >= fewestChanges && float64(landed.Count) >= clearShare*float64(landed.Total) ||
 			now.Migration != nil && now.Migration.To == now.Best()
 	}
-	if atConfirmation.Fresh {
-		return false // no workflow was seen then
+	// No workflow was seen then, or no change is known to have gone to the work branch first now.
+	if atConfirmation.Fresh || landed.Count == 0 && now.Best().Promotes() {
+		return false
 	}
 	// A release line wakes and sleeps between releases, so only a series of them, come or gone, is a change.
 	if atConfirmation.Best() == workflow.ReleaseBranches || now.Best() == workflow.ReleaseBranches {

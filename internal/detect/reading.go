@@ -191,7 +191,7 @@ func (r *Reading) addPromotionMethod(l *layout) {
 	var merged convention.Tally
 	for _, t := range l.Transfers {
 		if slices.Contains(releasedOn(*c), t.Branch) && l.Age(t.At) <= history.Year {
-			merged.Add(t.Method == history.MergeCommit || t.Route == history.Merged)
+			merged.Add(t.Method == vcsconfig.MergeCommit || t.Route == history.Merged)
 		}
 	}
 	if merged.Count >= history.Several && merged.Count == merged.Total &&

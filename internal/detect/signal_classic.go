@@ -8,6 +8,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/phrase"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 const week = 7 * history.Day
@@ -27,7 +28,7 @@ var classicSignals = []Signal{
 		return foundIf(n > 0, "%s arrived by pull request", ofLast(n, len(l.recent), "change"))
 	}},
 	{"any_squash_merges", "A recent pull request was squashed", nil, func(l *layout) measurement {
-		n := history.Count(l.recent, func(c history.Landing) bool { return c.Method == history.Squash })
+		n := history.Count(l.recent, func(c history.Landing) bool { return c.Method == vcsconfig.Squash })
 		return foundIf(n > 0, "%s %s squashed", phrase.Counted(n, "recent pull request"),
 			phrase.Plural(n, "was", "were"))
 	}},

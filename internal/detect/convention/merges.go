@@ -7,6 +7,7 @@ import (
 	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/detect/stated"
 	"github.com/branchwise/branchwise/internal/phrase"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 // mergeMethod finds how pull requests are merged. GitHub's settings come first, as nobody can go against them.
@@ -49,9 +50,10 @@ func (e Evidence) allowedMethods() []string {
 	forbids := func(allowed []string, method string) bool {
 		return len(allowed) > 0 && !slices.Contains(allowed, method)
 	}
-	return slices.DeleteFunc([]string{history.Squash, history.MergeCommit, history.Rebase}, func(method string) bool {
+	methods := []string{vcsconfig.Squash, vcsconfig.MergeCommit, vcsconfig.Rebase}
+	return slices.DeleteFunc(methods, func(method string) bool {
 		return forbids(e.Snapshot.MergeMethods, method) || forbids(rules.MergeMethods, method) ||
-			rules.LinearHistory && method == history.MergeCommit
+			rules.LinearHistory && method == vcsconfig.MergeCommit
 	})
 }
 

@@ -21,13 +21,6 @@ const (
 	Exported                 // reviewed outside GitHub and mirrored to it
 )
 
-// Merge methods.
-const (
-	MergeCommit = "merge"
-	Squash      = "squash"
-	Rebase      = "rebase"
-)
-
 // Landing is a pull request, a merge or a commit arriving on a branch.
 type Landing struct {
 	Branch string

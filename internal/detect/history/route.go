@@ -7,6 +7,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/snapshot"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
 func (h *History) landingOfPull(pull snapshot.Pull) Landing {
@@ -24,16 +25,16 @@ func (h *History) landingOfPull(pull snapshot.Pull) Landing {
 	change.landed = landed.ID
 	switch {
 	case len(landed.Parents) > 1:
-		change.Method, change.Commits = MergeCommit, h.topicCommits(landed)
+		change.Method, change.Commits = vcsconfig.MergeCommit, h.topicCommits(landed)
 	case namesPull(landed):
-		change.Method, change.Commits = Squash, []snapshot.Commit{landed}
+		change.Method, change.Commits = vcsconfig.Squash, []snapshot.Commit{landed}
 	default:
 		change.Commits = h.rebasedCommits(landed, pull)
 		// One commit lands the same way whether it is squashed or rebased.
 		if len(change.Commits) > 1 {
-			change.Method = Rebase
+			change.Method = vcsconfig.Rebase
 		} else if _, parentRead := h.firstParent(landed); parentRead && pull.CommitCount > 1 {
-			change.Method = Squash
+			change.Method = vcsconfig.Squash
 		}
 	}
 	return change
@@ -90,13 +91,13 @@ func (h *History) landingOfCommit(commit snapshot.Commit, b *branch) Landing {
 		}
 		switch {
 		case parsed.PullRequest:
-			change.Route, change.Method, change.Head = PullRequest, MergeCommit, parsed.Source
+			change.Route, change.Method, change.Head = PullRequest, vcsconfig.MergeCommit, parsed.Source
 			change.Title, change.Titled = parsed.Title, parsed.Title != ""
 		case !parsed.CatchUp && parsed.Source != b.Name:
 			change.Route, change.Head = Merged, parsed.Source
 		}
 	case namesPull(commit) && commit.Committer.Name == "GitHub":
-		change.Route, change.Method = PullRequest, Squash
+		change.Route, change.Method = PullRequest, vcsconfig.Squash
 	// From anyone else the number may be an issue's, unless a tool's merges are the rule here.
 	case namesPull(commit) && b.numbersPulls && !commit.ViaRead, gitnames.LinksPull(commit.Message):
 		change.Route = PullRequest
@@ -107,7 +108,7 @@ func (h *History) landingOfCommit(commit snapshot.Commit, b *branch) Landing {
 		change.Route = Exported
 	}
 	change.Author, change.Title = authored.Author.Name, cmp.Or(change.Title, gitnames.Subject(authored.Message))
-	change.Titled = change.Titled || change.Route == PullRequest && change.Method != MergeCommit
+	change.Titled = change.Titled || change.Route == PullRequest && change.Method != vcsconfig.MergeCommit
 	change.ByBot = authored.Author.Automated()
 	if change.Route == PullRequest {
 		change.Pull = snapshot.Pull{
