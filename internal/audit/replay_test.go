@@ -36,7 +36,7 @@ func eachWeek(git *gitdata.Repo) (states []*gitdata.Repo) {
 func driftsOnReplay(ctx context.Context, pack *detect.Pack, repo string, git *gitdata.Repo) (bool, error) {
 	const stride = 6
 	states, confirmed := eachWeek(git), detect.Result{Fresh: true}
-	for week, step := 0, 1; week < len(states); week += max(1, min(step, len(states)-1-week)) {
+	for week := 0; week < len(states); week++ {
 		read, err := source.Serve(ctx, repo, states[week])
 		if err != nil {
 			return false, err
@@ -48,8 +48,8 @@ func driftsOnReplay(ctx context.Context, pack *detect.Pack, repo string, git *gi
 			return true, nil
 		}
 		sameBranch := now.Conventions.WorkBranch == confirmed.Conventions.WorkBranch
-		if step = 1; sameBranch && now.Workflow == confirmed.Best() {
-			step = stride
+		if sameBranch && now.Workflow == confirmed.Best() {
+			week = max(week, min(week+stride, len(states)-1)-1) // The last week is always read.
 		}
 	}
 	return false, nil
