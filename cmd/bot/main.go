@@ -22,7 +22,7 @@ type commandLine struct {
 	Config     configCommand     `cmd:"" help:"Print the confirmed config, or the block for AGENTS.md."`
 	Check      checkCommand      `cmd:"" help:"Check a branch, its commits and its base against the config."`
 	Where      whereCommand      `cmd:"" help:"Show which branches and releases have a change, or what is due."`
-	Hook       hookCommand       `cmd:"" help:"Have Git and coding agents run the check before a push or a pull request."`
+	Hook       hookCommand       `cmd:"" help:"Run the check from Git and from coding agents, as a hook."`
 	MCP        mcpCommand        `cmd:"" name:"mcp" help:"Serve the config to coding agents, over MCP on stdio."`
 	Audit      auditCommand      `cmd:"" help:"Score rule packs against labels and people's answers, or fit one."`
 	Report     reportCommand     `cmd:"" help:"List the installed repositories and where each stands."`
