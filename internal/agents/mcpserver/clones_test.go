@@ -91,6 +91,8 @@ func projectWith(t *testing.T, config string) string {
 		dir, err := os.MkdirTemp(shared, "")
 		require.NoError(t, err)
 		world{T: t, dir: dir}.run(".", `git init -qb main project && cd project && mkdir .github
+			# A test's commit with the same author and second as one of these would be taken for its copy.
+			export GIT_AUTHOR_DATE="$(($(date +%s) - 3600)) +0000"
 			echo '`+config+`' >.github/vcs-config.yml && git add . && git commit -qm begin && git tag begin
 			for branch in 1.x 2.x next develop bug; do
 				git switch -qc $branch begin && echo $branch >$branch.txt && git add . && git commit -qm $branch
