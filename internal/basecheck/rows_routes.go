@@ -54,7 +54,7 @@ func (j judge) transfer() (verdict Verdict) {
 func (j judge) transferFrom(from string) Verdict {
 	stage := slices.Index(j.Pipeline, from)
 	switch {
-	case from == j.Base:
+	case from == j.Base || !j.hasBase && j.Base != j.Head: // A topic with no base yet may be meant for any.
 	case j.hasBase && stage >= 0 && slices.Index(j.Pipeline, j.Base) > stage+1:
 		return j.belongsOn(j.Pipeline[stage+1], "promotions of "+code(from))
 	case j.isNewer(from, j.Base) && (stage < 0 || !slices.Contains(j.Pipeline, j.Base)):

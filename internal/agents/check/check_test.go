@@ -167,6 +167,7 @@ func TestTransfers(t *testing.T) {
 		ex("friday>main", "base", carries, addsNothing),
 		ex("friday>main", "base!", carries, addsNothing, fork),
 		ex("friday>main", "base!", carries, addsNothing, byApp("Copilot")),
+		ex("friday", "", cutFrom("1.x", "develop", 2), cutFrom("develop", "1.x", 9), addsNothing),
 		ex("friday>1.x", "base!", cutFrom("develop", "1.x", 9), addsNothing),
 	)
 }
@@ -361,6 +362,18 @@ func TestPushes(t *testing.T) {
 		ex("develop", "commit-style!", pushed(check.Push{}), messages("Stuff"+signed)),
 		ex("fix/a>main", "base!", pushed(check.Push{}), messages("fix: a"+signed), files("README.md")),
 	)
+}
+
+func TestAPushIsStoppedForItsStyleOnlyWhereEachCommitCounts(t *testing.T) {
+	for want, conventions := range map[string][]vcsconfig.Conventions{
+		"commit-style":  {{MergeMethod: "merge"}, {MergeMethod: "squash"}},
+		"commit-style!": {{}, {MergeMethod: "rebase"}, {MergeMethod: "merge", CommitTypes: []string{"fix"}}},
+	} {
+		for _, rules := range conventions {
+			rules.WorkBranch, rules.CommitStyle = "main", "conventional"
+			expect(t, vcsconfig.New(workflow.GitHubFlow, rules), ex("a", want, pushed(check.Push{}), messages("Stuff")))
+		}
+	}
 }
 
 func TestOutsideTextMakesNoWorkflowCommand(t *testing.T) {

@@ -56,13 +56,19 @@ func (c checker) subjectMiss(rule string, test func(message string) bool, one, m
 		Rule:    rule,
 		Message: "These commits " + many + ": " + listIDs(missed) + ".",
 		Fix:     "Fill in the words in capitals. " + c.reword(missed, better).sentence(),
-		// A ticket is often missing because there is none. Where the method is not known, a squash may yet mend it.
-		hardToUndo: rule != "ticket" && (c.landsByPush() || c.rules.MergeMethod != "" && !c.squashed()),
+		// A ticket is often missing because there is none.
+		hardToUndo: rule != "ticket" && (c.landsByPush() || !c.squashed() && !c.titleMayStandIn()),
 	}
 	if c.squashed() {
 		finding.Message += " A squash of one commit keeps its subject."
 	}
 	return finding
+}
+
+// titleMayStandIn reports whether the team may ask the style only of the title, which a merge commit carries.
+// A linter's list of types shows that it is asked of each commit.
+func (c checker) titleMayStandIn() bool {
+	return c.rules.MergeMethod == vcsconfig.MergeCommit && len(c.rules.CommitTypes) == 0
 }
 
 // landsByPush reports whether the commits go straight to a long-lived branch.

@@ -79,11 +79,12 @@ func (h *history) NewestTip(branch string, among []snapshot.Commit) (string, boo
 	}
 	var held, others []snapshot.Commit
 	for _, c := range among {
-		if c.ID == l.tip.Oid {
+		switch {
+		case c.ID == l.tip.Oid:
 			return c.ID, true
-		} else if l.has(c.ID, c.CommittedAt) {
+		case l.has(c.ID, c.CommittedAt):
 			held = append(held, c)
-		} else {
+		default:
 			others = append(others, c)
 		}
 	}
