@@ -16,7 +16,7 @@ type planCommand struct {
 	Ticket      string   `help:"The ticket or issue, such as PROJ-123."`
 	Scope       string   `help:"The part of the project, for titles that name one."`
 	Affects     string   `placeholder:"VERSION" help:"The oldest version that has the bug."`
-	Target      string   `placeholder:"BRANCH" predictor:"branch" help:"Where a backport goes, if not the newest."`
+	Target      string   `placeholder:"VERSION" predictor:"branch" help:"A backport's version or branch, if not the newest."`
 	configFlags
 	JSON bool `name:"json" help:"Print the plan as JSON."`
 }

@@ -19,7 +19,7 @@ type Request struct {
 	Ticket      string `json:"ticket,omitempty" jsonschema:"the ticket or issue, such as PROJ-123"`
 	Scope       string `json:"scope,omitempty" jsonschema:"the part of the project, for titles that name one"`
 	Affects     string `json:"affects,omitempty" jsonschema:"the oldest version or version branch that has the bug"`
-	Target      string `json:"target,omitempty" jsonschema:"a backport's version branch; the newest by default"`
+	Target      string `json:"target,omitempty" jsonschema:"a backport's version or its branch; the newest by default"`
 }
 
 // Plan is how to make one change.
@@ -131,6 +131,9 @@ func (p *planner) chooseBase(affects, target string) (err error) {
 }
 
 func backportBase(c vcsconfig.Config, target string) (string, error) {
+	if !slices.Contains(slices.Concat(c.Conventions.Branches(), c.Gone.Branches()), target) {
+		target = cmp.Or(lineOf(c, target), target)
+	}
 	switch maintained := c.Conventions.ReleaseBranches; {
 	case slices.Contains(c.Gone.Branches(), target):
 		return "", errors.New(c.GoneNotice())

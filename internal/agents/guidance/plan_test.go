@@ -146,6 +146,8 @@ func TestAChangeReachesEveryBranchThatNeedsIt(t *testing.T) {
 		{gitflow, request{Kind: "hotfix"}, "prod", "--base main --head prod"},
 		{gitflow, request{Kind: "release", Description: "v1.1.0"}, "prod",
 			"git push -u origin refs/tags/v1.1.0; --base main --head prod"},
+		{"release_branches release/1.3, release/1.2", request{Kind: "backport", Target: "1.2"}, "release/1.2", ""},
+		{picked, request{Kind: "backport", Target: "v1.4.2"}, "1.x", ""},
 		{"environments qa, live", request{Kind: "release"}, "qa", "--base live --head qa"},
 		{picked + "; tag_pattern REL_X_Y", request{Kind: "release", Description: "1.5"}, "1.x",
 			"git push -u origin refs/tags/REL_1_5"},
@@ -156,11 +158,12 @@ func TestAChangeReachesEveryBranchThatNeedsIt(t *testing.T) {
 	}
 	assert.Contains(t, mustPlan(t, up, request{Kind: "fix", Affects: "0.9"}).Notes[0], "No line older than `1.x`")
 	for want, r := range map[string]request{
-		"`0.x` is not maintained": {Kind: "backport", Target: "0.x"},
-		"`old` is no version":     {Kind: "fix", Affects: "old"},
-		"only a fix":              {Kind: "feature", Affects: "1"},
-		"the release's version":   {Kind: "release"},
-		"`v1.0.0` exists already": {Kind: "release", Description: "1.0.0"},
+		"`0.x` is not maintained":   {Kind: "backport", Target: "0.x"},
+		"`try-1` is not maintained": {Kind: "backport", Target: "try-1"},
+		"`old` is no version":       {Kind: "fix", Affects: "old"},
+		"only a fix":                {Kind: "feature", Affects: "1"},
+		"the release's version":     {Kind: "release"},
+		"`v1.0.0` exists already":   {Kind: "release", Description: "1.0.0"},
 	} {
 		_, err := planFor(t, picked+"; tag_pattern vX.Y.Z", r)
 		assert.ErrorContains(t, err, want)

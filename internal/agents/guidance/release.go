@@ -9,13 +9,13 @@ import (
 	"strings"
 
 	"github.com/branchwise/branchwise/internal/basecheck"
-	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/phrase"
 )
 
 var (
-	releaseVersion = regexp.MustCompile(`\d+(\.\d+)*([-.+]?[A-Za-z]+[.\d]*\d|-[A-Za-z]+)?`)
-	tagNumbers     = regexp.MustCompile(`(YYYY|X)([._][A-Z]+)*`)
+	releaseVersion  = regexp.MustCompile(`\d+(\.\d+)*([-.+]?[A-Za-z]+[.\d]*\d|-[A-Za-z]+)?`)
+	startsAsVersion = regexp.MustCompile(`^[vV]?\d`).MatchString
+	tagNumbers      = regexp.MustCompile(`(YYYY|X)([._][A-Z]+)*`)
 )
 
 // stages are the branches that a release passes through after the work branch.
@@ -40,14 +40,11 @@ func (p *planner) routeRelease() error {
 	if p.clone.Tags[p.Tag] != "" {
 		return fmt.Errorf("the tag %s exists already: give the next version", phrase.Code(p.Tag))
 	}
-	lines, stages := linesOf(p.config), p.stages()
-	line := slices.IndexFunc(lines, func(line string) bool {
-		return gitnames.VersionIn(line) != nil && compareToLine(gitnames.VersionIn(version), line) == 0
-	})
+	line, stages := lineOf(p.config, version), p.stages()
 	p.start, p.Branch, p.MergeMethod = p.Base, p.releaseBranch(version), rules.MergeMethod
 	switch {
-	case line >= 0 && version != "" && lines[line] != p.Base:
-		p.start, p.Base = lines[line], lines[line]
+	case line != "" && line != p.Base:
+		p.start, p.Base = line, line
 	case len(stages) > 0:
 		p.Base, p.MergeMethod = stages[0], cmp.Or(rules.PromotionMethod, rules.MergeMethod)
 		if promoted {

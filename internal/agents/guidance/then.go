@@ -25,6 +25,17 @@ func compareToLine(version []int, line string) int {
 	return slices.Compare(version[:shared], own[:shared])
 }
 
+// lineOf is the oldest line that is level with a version. It is empty if there is none, or the text is no version.
+func lineOf(c vcsconfig.Config, version string) string {
+	for _, line := range linesOf(c) {
+		if startsAsVersion(version) && gitnames.VersionIn(line) != nil &&
+			compareToLine(gitnames.VersionIn(version), line) == 0 {
+			return line
+		}
+	}
+	return ""
+}
+
 // findAffected finds the lines that have a bug. Where fixes are merged upward, the oldest is the base.
 func (p *planner) findAffected(affects string) error {
 	lines, version := linesOf(p.config), gitnames.VersionIn(affects)

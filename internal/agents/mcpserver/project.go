@@ -31,7 +31,7 @@ type Project struct {
 	workflow workflow.Name // that of the config, or unclear
 }
 
-const unconfirmed = "Unconfirmed: %s. Tell the user so; they can confirm or correct it with `bot init`."
+const unconfirmed = "Unconfirmed: %s. A maintainer can confirm or correct it with `bot init`."
 
 // Open reads the project that holds path. With no confirmed config, it goes by detection.
 func Open(ctx context.Context, path string, source checkout.Server) (p Project, err error) {

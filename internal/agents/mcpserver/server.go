@@ -19,7 +19,8 @@ type server struct {
 func New(version, path string, source checkout.Server) *mcp.Server {
 	s := server{mcp.NewServer(&mcp.Implementation{Name: "branchwise", Version: version}, &mcp.ServerOptions{
 		Instructions: "Call plan_change before you create a branch, and check_change before you push " +
-			"or open a pull request. The base of a pull request is often not the default branch.",
+			"or open a pull request. The base of a pull request is often not the default branch. " +
+			"If an answer has a notice, tell the user.",
 	}), path, source}
 	addTool(s, "get_workflow", Project.describe,
 		"Get how this project branches, merges and releases: its workflow, its conventions and the rules to follow.")
