@@ -173,3 +173,8 @@ func TestLargestConfigFitsAnIssue(t *testing.T) {
 	}
 	assert.Less(t, len(render(d)), 40_000)
 }
+
+func TestWordsThatHaveGoneCanBeCopiedBack(t *testing.T) {
+	d := gitflow().Say("/workflow gitflow: Docs are exempt.").Tick("all-hold", "rule-details", "clear")
+	assert.Equal(t, 1, strings.Count(render(d), "with the words `Docs are exempt.`"))
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/agents/guidance"
 	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/dialogue/command"
 	"github.com/branchwise/branchwise/internal/dialogue/screen"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
@@ -46,7 +47,7 @@ func (p *page) summary(state dialogue.State, view screen.View, repo Repository) 
 	p.add("### Not right?")
 	p.boxes(view.Options[offered+1:]...)
 	p.folded("Commands", p.commands)
-	p.earlier(state.Earlier)
+	p.earlier(state.Earlier, config.Details)
 }
 
 func (p *page) file(language, content string) {
@@ -57,10 +58,15 @@ func (p *page) file(language, content string) {
 	p.fenced(language, content)
 }
 
-func (p *page) earlier(configs []vcsconfig.Config) {
+// earlier lists the answers before this one. Words that have since gone are there to be copied back.
+func (p *page) earlier(configs []vcsconfig.Config, laterWords string) {
 	var lines []string
 	for _, config := range slices.Backward(configs) {
-		lines = append(lines, config.Gist()+config.Credit())
+		line := config.Gist() + config.Credit()
+		if config.Details != laterWords && config.Details != "" {
+			line += ", with the words " + phrase.ShortCode(config.Details, command.MaxText)
+		}
+		lines, laterWords = append(lines, line), config.Details
 	}
 	if len(lines) > 0 {
 		p.folded("Earlier answers", func() { p.add(bullets(lines)) })

@@ -24,11 +24,12 @@ func (s *State) chose(stamp Stamp, token string, ticked []string) *Answer {
 	options := immutable.Without(s.presenter().View(seen).Options, func(o screen.Option) bool {
 		return !slices.Contains(ticked, o.ID)
 	})
+	clashes := func(o screen.Option) bool { return !o.Combines || slices.Contains(ticked, o.Opposite) }
 	switch {
 	case len(options) == 0 && seen.Turn == s.showing().Turn:
 		s.refuse(at, screen.UnknownTick)
 	case len(options) == 0:
-	case len(options) > 1 && slices.ContainsFunc(options, func(o screen.Option) bool { return !o.Combines }):
+	case len(options) > 1 && slices.ContainsFunc(options, clashes):
 		seen.Notice = screen.SeveralTicks
 		s.navigate(at, seen)
 	case options[0].Offer != nil:

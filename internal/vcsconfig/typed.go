@@ -94,15 +94,19 @@ func Describe(key string) Convention {
 
 var (
 	listToken      = regexp.MustCompile("`[^`]*`|\"[^\"]*\"|,|[^\\s,]+")
-	listSeparators = []string{",", "and", "or", "then", "&", "->", "→", ">"}
-	plainWord      = regexp.MustCompile(`^\pL+[.!?]*$`)
+	listSeparators = []string{",", "and", "or", "and/or", "then", "&", "+", "|", "->", "→", ">"}
+	// itemEnd is how an item ends. Any other mark there belongs to a remark, as in "thanks!" or "(please)".
+	itemEnd   = regexp.MustCompile("[\\pL\\pM\\d/_*:`\"'”’-]$")
+	plainWord = regexp.MustCompile(`^@?\pL+[.!?]*$`)
 )
 
-// split reads a list on one line, as in "a, b or c", "[a, b]" and "a -> b". The error is about a plain word that
-// may be no item: one with no separator beside it, one that ends a sentence, or one among prefixes that have a slash.
+// split reads a list on one line, as in "a, b or c", "[a, b]" and "a -> b". The error is about a word that may be no
+// item: one with no separator beside it, one that ends a remark, or one among prefixes that have a slash.
 func (f Convention) split(typed string) (items []string, leftOver error) {
-	tokens := listToken.FindAllString(strings.Trim(unquote(typed), "[]"), -1)
-	isItem := func(i int) bool { return i >= 0 && i < len(tokens) && !slices.Contains(listSeparators, tokens[i]) }
+	tokens := listToken.FindAllString(strings.ReplaceAll(strings.Trim(unquote(typed), "[]"), "; ", ", "), -1)
+	isItem := func(i int) bool {
+		return i >= 0 && i < len(tokens) && !slices.Contains(listSeparators, strings.ToLower(tokens[i]))
+	}
 	amongPrefixes := f.Key == BranchPrefixesKey && strings.Contains(typed, "/")
 	for i, token := range tokens {
 		switch {
@@ -111,9 +115,9 @@ func (f Convention) split(typed string) (items []string, leftOver error) {
 		case f.spaced && isItem(i-1):
 			items[len(items)-1] += " " + token
 			continue
-		case plainWord.MatchString(token) &&
+		case !f.spaced && !itemEnd.MatchString(token), plainWord.MatchString(token) &&
 			(!f.spaced && (isItem(i-1) || isItem(i+1)) || amongPrefixes || strings.ContainsAny(token, ".!?")):
-			leftOver = fmt.Errorf("%s is left over: leave it out, or write it as one item of a list like `%s`",
+			leftOver = fmt.Errorf("%s is left over: leave it out, or quote it as one item of a list like `%s`",
 				quote(token), f.Example)
 		}
 		items = append(items, unquote(token))

@@ -38,7 +38,7 @@ func (p Presenter) followUps() (open []Screen) {
 	}
 	// There is no question where no detection can supply the likely branches.
 	if key := answer.MissingBranches(*p.Config); key != "" && !vcsconfig.Describe(key).IsList() &&
-		slices.Contains(workflow.Standard, p.Config.Workflow) && len(p.Proposals) > 0 {
+		slices.Contains(workflow.Standard, p.Config.Workflow) && len(p.Proposals) > 0 && !p.isDropped(key) {
 		open = append(open, Screen{Step: Rule, Key: key})
 	}
 	for _, key := range p.Config.Uncertain {
@@ -50,6 +50,12 @@ func (p Presenter) followUps() (open []Screen) {
 		open = append(open, Screen{Step: Review})
 	}
 	return open
+}
+
+// isDropped reports whether a person has said, of the answer that stands, that it has no such rule.
+func (p Presenter) isDropped(key string) bool {
+	said, ok := p.Corrections.Of(key)
+	return ok && len(said.Values) == 0 && !said.At.Before(p.Basis.Moment.At)
 }
 
 // NextQuestion is the first follow-up that the person has not passed over, or else the summary.
@@ -130,9 +136,17 @@ func (p Presenter) reviewView(c Screen) View {
 		Options:  []Option{corrects("all-hold", "They all do", c.stay(), p.kept(answer.NewWords)...).combining()},
 		Remarks:  []string{"Until then, agents get both, and are told that your words come first."},
 	}
-	for _, rule := range rulesOf(*p.Config) {
+	listed := *p.Config
+	listed.Conventions = listed.Conventions.Or(c.Listed)
+	listed.Adaptations = vcsconfig.AdaptationsFor(listed)
+	c.Listed = listed.Conventions
+	for _, rule := range rulesOf(listed) {
 		option := sets("drop-"+rule.Key, "**Drop:** "+rule.Text, c.stay(), rule.Key).combining()
-		if rule.Key == vcsconfig.WorkBranchKey && p.Config.Workflow != workflow.Custom { // The workflow needs one.
+		switch {
+		case len(p.Config.Conventions.Get(rule.Key)) == 0:
+			option = sets("restore-"+rule.Key, "**Dropped.** Bring back: "+rule.Text, c.stay(),
+				rule.Key, c.Listed.Get(rule.Key)...).combining()
+		case rule.Key == vcsconfig.WorkBranchKey && p.Config.Workflow != workflow.Custom: // The workflow needs one.
 			option = leads("rule-"+rule.Key, "**Change:** "+rule.Text, c.aboutRule(rule.Key))
 		}
 		v.Options = append(v.Options, option)
@@ -155,14 +169,16 @@ func (p Presenter) earlierView(c Screen) View {
 	}
 	for _, said := range p.Doubted(answer.MayBeOutdated) {
 		shown, removal := shownText(said.Key, said.Values), answer.Correction{Key: said.Key}
+		name := "the " + labelOf(said.Key)
 		if !answer.IsText(said.Key) {
+			name = "your correction of " + name
 			removal, shown = answer.TakeBack(said.Key), fmt.Sprintf("Your %s, %s, in place of %s.",
 				labelOf(said.Key), shownValues(said.Values), shownValues(p.Stored().Detected().Get(said.Key)))
 		}
-		v.Lines = append(v.Lines, shown)
-		v.Options = append(v.Options,
-			corrects("keep-"+said.Key, "Keep the "+labelOf(said.Key), c.stay(), said.Kept()).combining(),
-			corrects("remove-"+said.Key, "Remove the "+labelOf(said.Key), c.stay(), removal).combining())
+		keep := corrects("keep-"+said.Key, "Keep "+name, c.stay(), said.Kept()).combining()
+		remove := corrects("remove-"+said.Key, "Remove "+name, c.stay(), removal).combining()
+		remove.Opposite = keep.ID
+		v.Lines, v.Options = append(v.Lines, shown), append(v.Options, keep, remove)
 	}
 	return v
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/branchwise/branchwise/internal/dialogue/answer"
 	"github.com/branchwise/branchwise/internal/dialogue/command"
+	"github.com/branchwise/branchwise/internal/dialogue/immutable"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
@@ -87,6 +88,10 @@ func (p Presenter) CanShowAgain(c Screen) bool {
 	case c.is(Known, Drift):
 		_, remembered := p.Renewal(c.Subject)
 		return remembered
+	case c.is(Review, Earlier), c.Step == Rule && c.Key == answer.WordsKey:
+		// Its boxes must not touch words, or a workflow's rules, that came after it.
+		shown := p.renewal(c).Config
+		return shown.Workflow == p.Config.Workflow && (shown.Details == p.Config.Details || p.Config.Details == "")
 	}
 	return c.Step != Update || c.Subject == answer.EditionID(*p.Config)
 }
@@ -132,6 +137,9 @@ func (p Presenter) OfferFor(c Screen, typed command.Command) answer.Offer {
 func (p Presenter) waysBack(c Screen) []Option {
 	switch {
 	case len(c.Trail) > 0:
+		if c.Trail[len(c.Trail)-1] == Recommendation && c.Step == Menu {
+			c.Rejected = immutable.Except(c.Rejected, c.Declined...)
+		}
 		return []Option{leads(OptionBack, "Go back", c.Forward(c.Trail[len(c.Trail)-1]))}
 	case c.asksForMissingBranch():
 		return []Option{leads(OptionBack, "Leave that open for now", p.NextQuestion(c.passing(c.Key)))}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/branchwise/branchwise/internal/dialogue/command"
 	"github.com/branchwise/branchwise/internal/dialogue/drift"
+	"github.com/branchwise/branchwise/internal/dialogue/immutable"
+	"github.com/branchwise/branchwise/internal/vcsconfig"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
@@ -71,6 +73,11 @@ type Screen struct {
 	Unclear  *command.Command `json:"unclear,omitempty"`  // the command that Clarify is about
 	Changes  drift.Changes    `json:"changes,omitempty"`  // what Update offers
 	Override drift.Override   `json:"override,omitzero"`  // or the rule that it doubts
+	// Declined are those of Rejected that the last "no" added. Going back past it takes them back.
+	Declined []workflow.Name `json:"declined,omitempty"`
+	// Listed are the rules that Review showed first. A dropped one keeps its row, so that no other slides
+	// under a second click.
+	Listed vcsconfig.Conventions `json:"listed,omitzero"`
 	// TextLeftOut makes the summary say that the text under a command was not stored.
 	TextLeftOut bool `json:"text_left_out,omitempty"`
 
@@ -110,7 +117,7 @@ func (c Screen) Forward(step Step) Screen {
 		c.Company, c.Hosted = false, false
 	}
 	if len(c.Trail) == 0 {
-		c.Rejected = nil
+		c.Rejected, c.Declined = nil, nil
 	}
 	c.Step, c.Notice, c.Problem = step, "", ""
 	return c
@@ -123,7 +130,8 @@ func (c Screen) is(steps ...Step) bool { return slices.Contains(steps, c.Step) }
 
 // rejecting notes that the person said no to these workflows.
 func (c Screen) rejecting(names ...workflow.Name) Screen {
-	c.Rejected = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.Rejected, names))))
+	c.Declined = immutable.Except(names, c.Rejected...)
+	c.Rejected = slices.Concat(c.Rejected, c.Declined)
 	return c
 }
 

@@ -35,6 +35,7 @@ type Option struct {
 	Offer    *answer.Offer                                   // the answer that it stores,
 	Corrects func(vcsconfig.Conventions) []answer.Correction // or its corrections to the conventions in view
 	Combines bool                                            // it may be ticked together with others like it
+	Opposite string                                          // the id of one that it may not be ticked with
 	Plans    []string                                        // branches that it names, which are still to be created
 	Next     Screen                                          // where it leads
 }
