@@ -65,6 +65,7 @@ func TestThePullRequestsThatTheCheckFailsWentToAWrongBase(t *testing.T) {
 			{Head: "copilot/coupons", Title: "Coupons at checkout", Author: "copilot-swe-agent[bot]"},
 			{Head: "fix/crash", Title: "fix: stop a crash"},
 			{Head: "logo", Title: "docs: add the new logo"},
+			{Head: "patch-1", Title: "Update README.md"}, // its files, which are not read, may excuse it
 			{Head: "ci/cache", Title: "ci: cache modules"},
 			{Head: "dependabot/npm/left-pad", Title: "Bump left-pad", Author: "dependabot[bot]"},
 			{Head: "feature/both", Title: "feat: go to both", Base: "develop"},

@@ -37,7 +37,7 @@ func misplacedPulls(s *snapshot.Snapshot, config vcsconfig.Config) (wrong []misp
 			failedOn[pull.Base]++
 			// A branch that is gone may be the right base under an earlier name, and versions change roles at a release.
 			if s.Branch(pull.Base) != nil && len(gitnames.VersionIn(pull.Base)) == 0 &&
-				wasUsualBase(s, found.BelongsOn, pull) {
+				wasUsualBase(s, found.BelongsOn, pull) && failsWithoutFiles(pull, found) {
 				wrong = append(wrong, misplaced{pull, found.BelongsOn})
 			}
 		}
@@ -46,6 +46,13 @@ func misplacedPulls(s *snapshot.Snapshot, config vcsconfig.Config) (wrong []misp
 	const passedForEachMistake = 4
 	isHabit := func(m misplaced) bool { return failedOn[m.Base]*passedForEachMistake > passed }
 	return slices.DeleteFunc(wrong, isHabit), checked
+}
+
+// failsWithoutFiles reports whether a failure stands though the files were not read. They excuse a change to the docs
+// or the version, which people send to production on purpose. A stated kind rules that out, and so does an agent.
+func failsWithoutFiles(pull snapshot.Pull, found basecheck.Verdict) bool {
+	return slices.Contains(vcsconfig.Kinds, found.Kind) ||
+		basecheck.Change{Head: pull.Head, Author: pull.Author}.ByAgent()
 }
 
 // isEveryday picks out people's changes where there are no rules to go by, as at a glance.
