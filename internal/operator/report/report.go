@@ -5,15 +5,22 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/attention"
-	"github.com/branchwise/branchwise/internal/dialogue"
+	"github.com/branchwise/branchwise/internal/detect"
 	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/server/rollout"
 	"github.com/branchwise/branchwise/internal/server/worker"
@@ -42,28 +49,46 @@ type Row struct {
 // ByAttention. webURL is GitHub's address.
 func Rows(ctx context.Context, store *db.Store, installation, webURL string) ([]Row, error) {
 	stored, err := storedIn(ctx, store, installation)
-	rows := []Row{}
-	for _, s := range stored {
-		row := rowOf(s)
-		entry := Entry{
-			Repository: row.Repository, URL: webURL + "/" + row.Repository, Status: row.Status, Note: row.Reason,
-			Issue: row.Issue, Guard: row.Guard,
-		}
-		if s.Repository.RemovedAt == 0 {
-			if err := entry.addStored(ctx, store, s.Repository); err != nil {
-				return nil, fmt.Errorf("%s: %w", row.Repository, err)
-			}
-		}
-		row.Reason, row.Attention, row.account, row.entry = entry.Note, entry.Attention, s.Account, entry
-		rows = append(rows, row)
+	if err != nil {
+		return nil, err
 	}
-	slices.SortStableFunc(rows, func(a, b Row) int { return ByAttention(a.entry, b.entry) })
-	return rows, err
+	counts, err := store.GuardCounts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	guards := map[int64]Guard{}
+	for _, c := range counts {
+		guards[c.RepositoryID] = Guard{Checked: c.Checked, Caught: c.Caught, Moved: c.Moved, Accepted: c.Accepted}
+	}
+	rows := make([]Row, len(stored))
+	var decoding errgroup.Group
+	decoding.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range stored {
+		decoding.Go(func() error {
+			row := rowOf(stored[i], guards[stored[i].Repository.ID])
+			row.account, row.entry = stored[i].Account, Entry{
+				Repository: row.Repository, URL: webURL + "/" + row.Repository, Status: row.Status, Note: row.Reason,
+				Issue: row.Issue, Guard: row.Guard,
+			}
+			if err := row.entry.addStored(ctx, store, stored[i]); err != nil {
+				return fmt.Errorf("%s: %w", row.Repository, err)
+			}
+			row.Reason, row.Attention = row.entry.Note, row.entry.Attention
+			rows[i] = row
+			return nil
+		})
+	}
+	if err := decoding.Wait(); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(rows, func(a, b Row) int { return cmp.Or(ByAttention(a.entry, b.entry), cmp.Compare(a.ID, b.ID)) })
+	return rows, nil
 }
 
-func entriesOf(rows []Row) (entries []Entry) {
-	for _, row := range rows {
-		entries = append(entries, row.entry)
+func entriesOf(rows []Row) []Entry {
+	entries := make([]Entry, len(rows))
+	for i, row := range rows {
+		entries[i] = row.entry
 	}
 	return entries
 }
@@ -84,71 +109,65 @@ func PageOf(rows []Row) Page {
 	return page
 }
 
-func (e *Entry) addStored(ctx context.Context, store *db.Store, r db.Repository) error {
+// addStored decodes only what is shown of a dialogue's state. The rest would take five times as long.
+func (e *Entry) addStored(ctx context.Context, store *db.Store, row db.ReportRow) error {
+	r := row.Repository
 	stored, err := db.Optional(store.Dialogue(ctx, r.ID))
-	if err != nil || stored.State == "" {
+	if err != nil || stored.State == "" || r.RemovedAt != 0 {
 		return err
+	} else if !gjson.Valid(stored.State) {
+		return errors.New("its stored state is not valid JSON")
 	}
-	var state dialogue.State
-	if err := json.Unmarshal([]byte(stored.State), &state); err != nil {
-		return err
-	}
+	var answer db.StandingAnswer
+	var latest *detect.Result
 	var assessed attention.Assessment
-	if r.Attention != "" {
-		if err := json.Unmarshal([]byte(r.Attention), &assessed); err != nil {
-			return err
-		}
+	parts := gjson.Parse(stored.State).Map()
+	result, _ := sjson.Delete(parts["proposals"].Get("@reverse.0.result").Raw, "readings")
+	if err := cmp.Or(decode(parts["config"].Raw, &answer.Config), decode(parts["gone"].Raw, &answer.Gone),
+		decode(result, &latest), decode(r.Attention, &assessed)); err != nil {
+		return err
 	}
-	if latest := state.Latest(); latest != nil {
+	if latest != nil {
 		e.SetDetection(*latest, assessed.Upgraded(*latest, r.PushedAt.Time()))
 	}
-	answer, err := store.Config(ctx, r.ID)
-	if answer != nil {
-		e.SetAnswer(*answer)
+	if served := answer.Served(); served != nil && !row.Suspended {
+		e.SetAnswer(*served)
 	}
-	return err
+	return nil
 }
 
-type storedRow struct {
-	db.ReportRow
-	guard Guard
+// decode leaves the value as it is where nothing was stored.
+func decode(text string, value any) error {
+	if text == "" {
+		return nil
+	}
+	return json.Unmarshal([]byte(text), value)
 }
 
-func storedIn(ctx context.Context, store *db.Store, installation string) (rows []storedRow, err error) {
+func storedIn(ctx context.Context, store *db.Store, installation string) ([]db.ReportRow, error) {
 	stored, err := store.Report(ctx)
-	if err != nil {
-		return nil, err
+	if err != nil || installation == "" {
+		return stored, err
 	}
-	counts, err := store.GuardCounts(ctx)
-	if err != nil {
-		return nil, err
-	}
-	guards := map[int64]Guard{}
-	for _, c := range counts {
-		guards[c.RepositoryID] = Guard{Checked: c.Checked, Caught: c.Caught, Moved: c.Moved, Accepted: c.Accepted}
-	}
-	var accounts []string
-	for _, s := range stored {
-		accounts = append(accounts, s.Account)
-		if installation == "" || strings.EqualFold(installation, s.Account) ||
-			installation == strconv.FormatInt(s.Repository.InstallationID, 10) {
-			rows = append(rows, storedRow{s, guards[s.Repository.ID]})
-		}
-	}
-	if len(rows) == 0 && installation != "" {
-		slices.Sort(accounts)
+	accounts := map[string]bool{}
+	stored = slices.DeleteFunc(stored, func(s db.ReportRow) bool {
+		accounts[s.Account] = true
+		return !strings.EqualFold(installation, s.Account) &&
+			installation != strconv.FormatInt(s.Repository.InstallationID, 10)
+	})
+	if len(stored) == 0 {
 		return nil, fmt.Errorf("no installation is called %q; the database has: %s", installation,
-			cmp.Or(strings.Join(slices.Compact(accounts), ", "), "none"))
+			cmp.Or(strings.Join(slices.Sorted(maps.Keys(accounts)), ", "), "none"))
 	}
-	return rows, nil
+	return stored, nil
 }
 
-func rowOf(stored storedRow) Row {
+func rowOf(stored db.ReportRow, guard Guard) Row {
 	r := stored.Repository
 	row := Row{
 		Repository: r.FullName, ID: r.ID, Installation: r.InstallationID, Status: r.Status, Reason: r.Problem,
 		Detected: r.DetectedWorkflow, Confidence: r.DetectedConfidence, Confirmed: r.ConfirmedWorkflow,
-		Issue: r.IssueNumber, Guard: stored.guard,
+		Issue: r.IssueNumber, Guard: guard,
 	}
 	unasked := r.Status == "" || r.Status == worker.StatusWaiting || r.Status == worker.StatusEmpty
 	switch {
