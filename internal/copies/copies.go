@@ -27,17 +27,15 @@ type Index struct {
 // NewIndex indexes commits, but for those that another of them reverts.
 // Leave out the ancestors of the changes that will be sought: those are no copies.
 func NewIndex(commits []snapshot.Commit) Index {
-	x, reverts := Index{byKey: map[key][]int{}}, Reverts(commits)
-	for _, c := range commits {
-		if reverts[c.ID] != "" {
-			continue
-		}
-		for _, k := range append(keysOf(c), listedIn(c, sameSubject)...) {
-			if found := x.byKey[k]; len(found) == 0 || found[len(found)-1] != len(x.commits) {
-				x.byKey[k] = append(found, len(x.commits))
+	reverts := Reverts(commits)
+	commits = slices.DeleteFunc(slices.Clone(commits), func(c snapshot.Commit) bool { return reverts[c.ID] != "" })
+	x := Index{commits, make(map[key][]int, usualKeys*len(commits))}
+	for i, c := range commits {
+		for _, k := range keysOf(c, mention, sameSubject) {
+			if found := x.byKey[k]; len(found) == 0 || found[len(found)-1] != i {
+				x.byKey[k] = append(found, i)
 			}
 		}
-		x.commits = append(x.commits, c)
 	}
 	return x
 }
@@ -46,7 +44,7 @@ func NewIndex(commits []snapshot.Commit) Index {
 // of them have, such as "Fix CI", says no more than a mention.
 func (x Index) links(change snapshot.Commit) map[int]link {
 	links := map[int]link{}
-	for _, k := range keysOf(change) {
+	for _, k := range keysOf(change, mention) {
 		strength, merges := k.link, func(i int) bool { return isMerge(x.commits[i]) }
 		if k.link&strong != 0 && len(slices.DeleteFunc(slices.Clone(x.byKey[k]), merges)) > 1 {
 			strength = mention
@@ -70,6 +68,9 @@ func (x Index) Related(change snapshot.Commit) (related []snapshot.Commit) {
 // Diffs, by the commits' ids, may be nil. With them it also finds a copy that has nothing else in common.
 func (x Index) Find(change snapshot.Commit, diffs map[string]Diff) (found snapshot.Commit, ok bool) {
 	links, best := x.links(change), 0.0
+	if len(links) == 0 && len(diffs) == 0 {
+		return found, false
+	}
 	for i, c := range x.commits {
 		if links[i] == 0 && diffs[c.ID] == nil {
 			continue

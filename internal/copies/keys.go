@@ -23,6 +23,7 @@ const (
 	digits    = "0123456789"
 	hexDigits = digits + "abcdef"
 	shortID   = 7
+	usualKeys = 7 // of one commit
 )
 
 // Title is a commit's subject, or the title of the pull request that it merged.
@@ -82,9 +83,10 @@ type key struct {
 }
 
 // keysOf gives all that a commit can have in common with a copy.
-func keysOf(c snapshot.Commit) []key {
+// The subjects that a squash lists in its message count as each of the given links.
+func keysOf(c snapshot.Commit, listedAs ...link) []key {
 	subject := bare(Title(c))
-	keys := []key{{trailer, c.ID}, {mention, c.ID[:min(shortID, len(c.ID))]}}
+	keys := append(make([]key, 0, usualKeys), key{trailer, c.ID}, key{mention, c.ID[:min(shortID, len(c.ID))]})
 	if subject != "" {
 		keys = append(keys, key{sameSubject, subject}, key{mention, subject})
 	}
@@ -94,22 +96,19 @@ func keysOf(c snapshot.Commit) []key {
 	for _, id := range named(c.Message, "(cherry picked from commit ") {
 		keys = append(keys, key{trailer, id})
 	}
-	keys = append(keys, listedIn(c, mention)...)
+	for line := range strings.Lines(c.Message) {
+		if strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "- ") {
+			listed := bare(line[2:])
+			for _, as := range listedAs {
+				keys = append(keys, key{as, listed})
+			}
+		}
+	}
 	for word := range strings.FieldsFuncSeq(strings.ReplaceAll(c.Message, "#", " #"), isSeparator) {
 		if len(word) > 1 && word[0] == '#' && strings.Trim(word[1:], digits) == "" {
 			keys = append(keys, key{sameNumber, word})
 		} else if len(word) >= shortID && strings.Trim(word, hexDigits) == "" {
 			keys = append(keys, key{mention, word[:shortID]})
-		}
-	}
-	return keys
-}
-
-// listedIn gives the subjects that a squash lists in its message.
-func listedIn(c snapshot.Commit, as link) (keys []key) {
-	for line := range strings.Lines(c.Message) {
-		if strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "- ") {
-			keys = append(keys, key{as, bare(line[2:])})
 		}
 	}
 	return keys

@@ -57,7 +57,7 @@ func Read(ctx context.Context, path string) (*snapshot.Snapshot, error) {
 	}
 	r := &reader{dir: dir, refs: refs, Snapshot: &snapshot.Snapshot{
 		Name: folderName(dir), DefaultBranch: refs.Default, BranchCount: len(refs.Branches),
-		Commits: map[string]snapshot.Commit{},
+		Commits: make(map[string]snapshot.Commit, mainHistory),
 	}}
 	if refs.Default == "" {
 		// It is not empty if it is a clone of one tag or one branch, or a CI checkout.

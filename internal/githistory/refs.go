@@ -37,9 +37,18 @@ func (r *reader) listedBranches() []string {
 // highestTags peels the highest numbered tags, the highest last.
 func (r *reader) highestTags() []snapshot.Tag {
 	var tags []snapshot.Tag
-	graph := r.dir.Store().Graph(r.noteDamage)
-	for _, name := range highest(slices.Collect(maps.Keys(r.refs.Tags)), maxTagReads) {
-		if c := graph(r.refs.Tags[name]); c != nil {
+	var ids []string
+	names := highest(slices.Collect(maps.Keys(r.refs.Tags)), maxTagReads)
+	for _, name := range names {
+		ids = append(ids, r.refs.Tags[name])
+	}
+	peeled, oneByOne := r.dir.Peel(ids), r.dir.Graph(r.noteDamage)
+	for i, name := range names {
+		c := peeled[ids[i]]
+		if c == nil { // Asking for it alone tells damage from a tag of a file.
+			c = oneByOne(ids[i])
+		}
+		if c != nil {
 			tags = append(tags, snapshot.Tag{Name: name, Commit: c.ID, CommittedAt: c.CommittedAt})
 		}
 	}

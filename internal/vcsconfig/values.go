@@ -78,10 +78,11 @@ func nameShape(typed string) (string, error) {
 	return name, nil
 }
 
-var typeWord = regexp.MustCompile(`^\pL[\pL\d_-]{0,29}$`)
+var typeWord = regexp.MustCompile(`^\pL[\pL\d_-]*$`)
 
 func commitType(typed string) (string, error) {
-	if word := strings.TrimSuffix(typed, ":"); typeWord.MatchString(word) {
+	const longest = 30 // As a count in typeWord, it would cost every command a megabyte at its start.
+	if word := strings.TrimSuffix(typed, ":"); typeWord.MatchString(word) && len([]rune(word)) <= longest {
 		return word, nil
 	}
 	return "", fmt.Errorf("%s is not a commit type: write a word like `feat`", quote(typed))

@@ -5,10 +5,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 )
@@ -53,7 +54,8 @@ func (c *catFile) Object(id string, limit int64) (kind string, content []byte, e
 		}
 	}
 	c.timer.Reset(gitTimeout)
-	if kind, content, err = c.ask(id, limit); err == nil || errors.Is(err, ErrNotFetched) {
+	_, _ = io.WriteString(c.requests, id+"\n") // if git has ended, there is no answer to read
+	if _, kind, content, err = readAnswer(c.answers, id, limit); err == nil || errors.Is(err, ErrNotFetched) {
 		c.timer.Reset(idleTime)
 	} else {
 		c.end() // so the rest of the answer is never unpacked
@@ -61,23 +63,44 @@ func (c *catFile) Object(id string, limit int64) (kind string, content []byte, e
 	return kind, content, err
 }
 
-func (c *catFile) ask(id string, limit int64) (kind string, content []byte, err error) {
-	_, _ = io.WriteString(c.requests, id+"\n") // if git has ended, there is no answer to read
-	header, err := c.answers.ReadString('\n')
-	var size int64
-	if header == id+" missing\n" {
-		return "", nil, ErrNotFetched
-	} else if err == nil {
-		_, err = fmt.Sscan(header, &id, &kind, &size)
+// readAnswer reads what cat-file says to one request.
+func readAnswer(answers *bufio.Reader, asked string, limit int64) (id, kind string, content []byte, err error) {
+	header, err := answers.ReadString('\n')
+	fields := strings.Fields(header)
+	if header == asked+" missing\n" {
+		return "", "", nil, ErrNotFetched
+	} else if err != nil || len(fields) != 3 {
+		return "", "", nil, damaged(asked)
 	}
+	size, err := strconv.ParseInt(fields[2], 10, 64)
 	if size > limit {
-		return "", nil, ErrTooLarge
+		return "", "", nil, ErrTooLarge
 	}
 	content = make([]byte, size+1) // a line end follows
-	if _, readErr := io.ReadFull(c.answers, content); err != nil || readErr != nil {
-		return "", nil, damaged(id)
+	if _, readErr := io.ReadFull(answers, content); err != nil || readErr != nil {
+		return "", "", nil, damaged(asked)
 	}
-	return kind, content[:size], nil
+	return fields[0], fields[1], content[:size], nil
+}
+
+// Peel reads in one request the commits that some tags point to. It leaves out those that it cannot read.
+func (d *Dir) Peel(ids []string) map[string]*Commit {
+	const peeled = "^{commit}"
+	git, scratch, err := d.withoutPromises()
+	defer os.RemoveAll(scratch)
+	if err != nil || len(ids) == 0 {
+		return nil
+	}
+	listing, _ := git.run(strings.Join(ids, peeled+"\n")+peeled, "cat-file", "--batch", "--buffer")
+	commits, answers := map[string]*Commit{}, bufio.NewReader(strings.NewReader(listing))
+	for _, tag := range ids {
+		if id, _, content, err := readAnswer(answers, tag+peeled, maxTreeOrCommit); err == nil {
+			commits[tag] = parseCommit(id, string(content))
+		} else if !errors.Is(err, ErrNotFetched) {
+			break
+		}
+	}
+	return commits
 }
 
 func (c *catFile) start(git program) error {

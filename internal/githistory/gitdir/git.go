@@ -30,11 +30,11 @@ var ErrNo = errors.New("git answered no")
 
 // Git runs git in the repository, with no network, and gives what it printed. Use it for plumbing, such as rev-list
 // and diff-tree. The commands log, show and diff obey the user's config, and can start programs that it names.
-func (d *Dir) Git(args ...string) (string, error) { return d.git.run(args...) }
+func (d *Dir) Git(args ...string) (string, error) { return d.git.run("", args...) }
 
 // GitWithInput is Git with a standard input.
 func (d *Dir) GitWithInput(input string, args ...string) (string, error) {
-	return d.git.runWithInput(input, args...)
+	return d.git.run(input, args...)
 }
 
 // program runs git in one folder.
@@ -71,9 +71,7 @@ func (p program) command(ctx context.Context, args ...string) *exec.Cmd {
 	return command
 }
 
-func (p program) run(args ...string) (string, error) { return p.runWithInput("", args...) }
-
-func (p program) runWithInput(input string, args ...string) (string, error) {
+func (p program) run(input string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
 	defer cancel()
 	command := p.command(ctx, args...)

@@ -70,9 +70,9 @@ func open(path string) (*Dir, error) {
 	var where, config, refs string
 	var whereErr, configErr, refsErr error
 	var asked sync.WaitGroup
-	asked.Go(func() { refs, refsErr = git.run(listRefs...) })
-	asked.Go(func() { config, configErr = git.run("config", "--null", "--list") })
-	where, whereErr = git.run("rev-parse", "--git-common-dir", "--git-path", "objects", "--git-dir",
+	asked.Go(func() { refs, refsErr = git.run("", listRefs...) })
+	asked.Go(func() { config, configErr = git.run("", "config", "--null", "--list") })
+	where, whereErr = git.run("", "rev-parse", "--git-common-dir", "--git-path", "objects", "--git-dir",
 		"--is-inside-work-tree", "--show-cdup", "--quiet", "--verify", "HEAD")
 	asked.Wait()
 	if errors.Is(whereErr, ErrNo) { // HEAD has no commit yet

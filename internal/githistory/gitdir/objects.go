@@ -65,7 +65,11 @@ func (o *Objects) Commit(id string) (*Commit, error) {
 	if kind != "commit" {
 		return nil, cmp.Or(err, ErrNotACommit)
 	}
-	header, message, _ := strings.Cut(string(content), "\n\n")
+	return parseCommit(id, string(content)), nil
+}
+
+func parseCommit(id, content string) *Commit {
+	header, message, _ := strings.Cut(content, "\n\n")
 	c := &Commit{Commit: snapshot.Commit{ID: id, Message: strings.TrimRight(message, "\n")}}
 	for line := range strings.SplitSeq(header, "\n") {
 		switch key, value, _ := strings.Cut(line, " "); key {
@@ -79,7 +83,7 @@ func (o *Objects) Commit(id string) (*Commit, error) {
 			c.Committer, c.CommittedAt = parseSignature(value)
 		}
 	}
-	return c, nil
+	return c
 }
 
 // parseSignature reads "Name <email> seconds zone".
@@ -92,9 +96,11 @@ func parseSignature(signature string) (snapshot.Person, time.Time) {
 
 // Tree lists a tree.
 func (o *Objects) Tree(id string) ([]Entry, error) {
+	const usualModeAndName = 16
 	_, content, err := o.Object(id, maxTreeOrCommit)
-	var entries []Entry
-	for text, idSize := string(content), len(id)/2; text != ""; {
+	idSize := len(id) / 2
+	entries := make([]Entry, 0, len(content)/(idSize+usualModeAndName))
+	for text := string(content); text != ""; {
 		modeAndName, rest, _ := strings.Cut(text, "\x00")
 		octal, name, _ := strings.Cut(modeAndName, " ")
 		mode, err := strconv.ParseUint(octal, 8, 32)

@@ -81,7 +81,7 @@ func (d *Dir) completeBareClone(head string) {
 }
 
 func headBranch(git program) string {
-	ref, _ := git.run("symbolic-ref", "--quiet", "HEAD")
+	ref, _ := git.run("", "symbolic-ref", "--quiet", "HEAD")
 	return strings.TrimPrefix(strings.TrimSpace(ref), headsPrefix)
 }
 

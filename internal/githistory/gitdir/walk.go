@@ -103,7 +103,7 @@ func (g Graph) Distance(base, head string, limit int) snapshot.Distance {
 // It tells failed, unless that is nil, of each commit that it cannot read. It need not read those at hand.
 func (o *Objects) Graph(failed func(error), atHand ...Commit) Graph {
 	var mu sync.RWMutex
-	known := map[string]*Commit{}
+	known := make(map[string]*Commit, len(atHand))
 	for i, c := range atHand {
 		known[c.ID] = &atHand[i]
 	}
