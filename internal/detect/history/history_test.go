@@ -115,6 +115,19 @@ func TestALineIsAheadMaintainedOrEnded(t *testing.T) {
 	assert.Equal(t, history.Ended, statesOf(history.Of(p.read(t)))["3.x"])
 }
 
+func TestALineThatWasAheadEndsWhenItIsMergedEvenWithoutATag(t *testing.T) {
+	t.Parallel()
+	p := newProject()
+	p.Branch("release-4.2", "main")
+	for range 4 {
+		p.pulls(1, "release-4.2")
+		p.pulls(12, "main")
+		p.Merge("release-4.2", "main", "dev-1")
+	}
+	p.Merge("main", "release-4.2", "dev-1")
+	assert.Equal(t, history.Ended, statesOf(history.Of(p.read(t)))["release-4.2"])
+}
+
 func TestCopiesMakeALineUnlessTheyAreRoutine(t *testing.T) {
 	t.Parallel()
 	p := newProject()

@@ -137,8 +137,8 @@ func (h *History) wasForOneRelease(line Side) bool {
 		return line.Contained || brief && line.Releases < 2
 	case !line.Contained || line.Role != Versioned || gitnames.Family(line.Name) == gitnames.Family(h.Work):
 		return false
-	case released.IsZero():
-		return brief
+	case released.IsZero(): // One that took the work branch's merges was ahead of it, until it was merged itself.
+		return brief || line.Giver == h.Work
 	}
 	return len(line.Own) == 0 || line.Own[0].At.Sub(released) < Day
 }
