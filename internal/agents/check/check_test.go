@@ -51,7 +51,7 @@ func (e example) facts() check.Change {
 	for _, add := range e.with {
 		add(&change)
 	}
-	for _, target := range []string{change.Base, "main", "develop"} {
+	for _, target := range []string{change.Base, "main", "develop", "1.x"} {
 		added := change.Into[target]
 		added.Own = change.Own
 		change.Into[target] = added

@@ -119,16 +119,18 @@ func (c checker) joinToEdit(options string, then ...string) repair {
 // join replaces commits by one with the same files and the first one's message. Its parent has all that they built on,
 // so that it holds no one else's changes.
 func (c checker) join(commits []snapshot.Commit, starts []string, options string) []string {
-	commands := append(c.switchToBranch(), c.git("reset --soft "+short(starts[0])))
+	stage := []string{c.git("reset --soft " + short(starts[0]))}
 	if len(starts) > 1 {
 		merge := "merge --ff --no-edit -X ours"
 		for _, id := range starts[1:] {
 			merge += " " + short(id)
 		}
-		commands = append(c.switchToBranch(), c.git("reset --keep "+short(starts[0])), c.git(merge),
-			c.git("read-tree -m -u HEAD "+c.backup()))
+		stage = []string{
+			c.git("reset --keep " + short(starts[0])), c.git(merge), c.git("read-tree -m -u HEAD " + c.backup()),
+		}
 	}
-	return append(commands, c.git("commit --allow-empty "+options+"-C "+short(commits[len(commits)-1].ID)))
+	commit := c.git("commit --allow-empty " + options + "-C " + short(commits[len(commits)-1].ID))
+	return slices.Concat(c.switchToBranch(), stage, []string{commit})
 }
 
 func (c checker) backup() string { return c.freeName("backup-" + short(c.Tip)) }
