@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -77,9 +76,9 @@ func (a advice) write(out io.Writer) error {
 	if _, err := fmt.Fprintf(out, "\nNEED ATTENTION\n%s\n", &text); err != nil {
 		return err
 	}
-	var rows [][]string
+	var rows []cells
 	for _, e := range a.First() {
-		rows = append(rows, []string{e.Repository, e.Activity(), e.Task()})
+		rows = append(rows, cells{"start with": e.Repository, "activity": e.Activity(), "to do": e.Task()})
 	}
 	return writeTable(out, []string{"start with", "activity", "to do"}, rows)
 }
@@ -96,10 +95,8 @@ func (e Entry) Activity() string {
 }
 
 func (e Entry) lastActive() string {
-	if e.Attention.Activity.LastAt.IsZero() {
-		return ""
-	}
-	return e.Attention.Activity.LastAt.UTC().Format(time.DateOnly)
+	at := e.Attention.Activity.LastAt
+	return cellIf(!at.IsZero(), "%s", at.UTC().Format(time.DateOnly))
 }
 
 // links are empty for a repository with no web address.
@@ -110,30 +107,4 @@ func (e Entry) links(reason attention.Reason) (addresses []string) {
 		}
 	}
 	return addresses
-}
-
-// findingCells are a spreadsheet's attention, reasons and links.
-func (e Entry) findingCells() []string {
-	var score string
-	var sentences, links []string
-	for _, reason := range e.Attention.Reasons {
-		sentences, links = append(sentences, reason.Sentence), append(links, e.links(reason)...)
-	}
-	if e.Workflow != "" {
-		score = strconv.Itoa(e.Attention.Score)
-	}
-	return []string{score, strings.Join(sentences, " "), strings.Join(links, " ")}
-}
-
-var adviceColumns = []string{"commits", "last_active", "kind", "harm", "next_step"}
-
-// adviceCells tell of the weightiest finding.
-func (e Entry) adviceCells() []string {
-	var first attention.Reason
-	if len(e.Attention.Reasons) > 0 {
-		first = e.Attention.Reasons[0]
-	}
-	return []string{
-		unlessZero(e.Attention.Activity.Commits), e.lastActive(), string(first.Kind), first.Harm, first.NextStep,
-	}
 }

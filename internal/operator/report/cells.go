@@ -6,7 +6,6 @@ import (
 	"io"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -19,8 +18,36 @@ func printable(text string) string {
 	}), " ")
 }
 
+// cells are the texts of one row, by the names of their columns.
+type cells map[string]string
+
+func (c cells) cells() cells { return c }
+
+type row interface{ cells() cells }
+
+// grid gives the printable text of each row in each column.
+func grid[R row](columns []string, rows []R) [][]string {
+	lines := make([][]string, len(rows))
+	for i := range rows {
+		cells := rows[i].cells()
+		for _, column := range columns {
+			lines[i] = append(lines[i], printable(cells[column]))
+		}
+	}
+	return lines
+}
+
+// cellIf is empty for a value that is not known.
+func cellIf(known bool, format string, values ...any) string {
+	if !known {
+		return ""
+	}
+	return fmt.Sprintf(format, values...)
+}
+
 // writeTable leaves out the columns that are empty in every row.
-func writeTable(out io.Writer, columns []string, rows [][]string) error {
+func writeTable[R row](out io.Writer, columns []string, of []R) error {
+	rows := grid(columns, of)
 	var aligned strings.Builder
 	table := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
 	filled := make([]bool, len(columns))
@@ -31,7 +58,7 @@ func writeTable(out io.Writer, columns []string, rows [][]string) error {
 	for _, cells := range append([][]string{headings}, rows...) {
 		for i, cell := range cells {
 			if filled[i] {
-				fmt.Fprint(table, printable(cell), "\t")
+				fmt.Fprint(table, cell, "\t")
 			}
 		}
 		fmt.Fprintln(table)
@@ -57,28 +84,15 @@ var (
 )
 
 // writeCSV puts an apostrophe before any text that a spreadsheet would take for something else.
-func writeCSV(out io.Writer, columns []string, rows [][]string) error {
+func writeCSV[R row](out io.Writer, columns []string, of []R) error {
+	rows := grid(columns, of)
 	for _, cells := range rows {
 		for i, cell := range cells {
-			cells[i] = startOfFormula.ReplaceAllString(printable(cell), "$1'$2")
+			cells[i] = startOfFormula.ReplaceAllString(cell, "$1'$2")
 			if numberOrDate.MatchString(cells[i]) && !slices.Contains(numberColumns, columns[i]) {
 				cells[i] = "'" + cells[i]
 			}
 		}
 	}
 	return csv.NewWriter(out).WriteAll(append([][]string{columns}, rows...))
-}
-
-func unlessZero[N int | int64](n N) string {
-	if n == 0 {
-		return ""
-	}
-	return strconv.FormatInt(int64(n), 10)
-}
-
-func hundredths(known bool, share float64) string {
-	if !known {
-		return ""
-	}
-	return strconv.FormatFloat(share, 'f', 2, 64)
 }

@@ -1,10 +1,6 @@
 package report
 
-import (
-	"fmt"
-	"slices"
-	"strconv"
-)
+import "slices"
 
 // column is one of the page's table, after the repository's name.
 type column struct {
@@ -19,16 +15,10 @@ var pageColumns = []column{
 	{"Last active", "wide number", entryView.lastActive},
 	{"Wrong base", "wide number", entryView.wrongBases},
 	{"Caught", "wide number", func(e entryView) string {
-		if e.Guard.Checked == 0 {
-			return ""
-		}
-		return fmt.Sprintf("%d of %d", e.Guard.Caught, e.Guard.Checked)
+		return cellIf(e.Guard.Checked > 0, "%d of %d", e.Guard.Caught, e.Guard.Checked)
 	}},
 	{"Findings", "number", func(e entryView) string {
-		if len(e.Attention.Reasons) == 0 && e.Workflow == "" {
-			return ""
-		}
-		return strconv.Itoa(len(e.Attention.Reasons))
+		return cellIf(len(e.Attention.Reasons) > 0 || e.Workflow != "", "%d", len(e.Attention.Reasons))
 	}},
 }
 
