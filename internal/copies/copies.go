@@ -68,16 +68,14 @@ func (x Index) Related(change snapshot.Commit) (related []snapshot.Commit) {
 // Diffs, by the commits' ids, may be nil. With them it also finds a copy that has nothing else in common.
 func (x Index) Find(change snapshot.Commit, diffs map[string]Diff) (found snapshot.Commit, ok bool) {
 	links, best := x.links(change), 0.0
-	if len(links) == 0 && len(diffs) == 0 {
-		return found, false
-	}
-	for i, c := range x.commits {
+	for i := range x.commits {
+		c := &x.commits[i]
 		if links[i] == 0 && diffs[c.ID] == nil {
 			continue
 		}
 		score := likeness(links[i], c.Author.Name == change.Author.Name, diffs[change.ID], diffs[c.ID])
-		if score > 0 && (score > best || score == best && !isMerge(c)) {
-			found, best = c, score
+		if score > 0 && (score > best || score == best && !isMerge(*c)) {
+			found, best = *c, score
 		}
 	}
 	return found, best > 0

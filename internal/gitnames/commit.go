@@ -45,7 +45,9 @@ func ParseConventional(message string) (Conventional, bool) {
 func WrittenByGit(message string) bool { return writtenByGit.MatchString(message) }
 
 // SignedOff reports whether a message has a Signed-off-by trailer.
-func SignedOff(message string) bool { return signOff.MatchString(message) }
+func SignedOff(message string) bool {
+	return strings.Contains(strings.ToLower(message), "signed-off-by:") && signOff.MatchString(message)
+}
 
 // notTrackers are spelled like a ticket's key when a number follows: standards, advisories, proposals and placeholders.
 var notTrackers = strings.Fields(`CVE CWE GHSA RUSTSEC PYSEC GO RFC PEP ISO IEEE ECMA UTF SHA MD AES RSA TLS SSL HTTP

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -78,11 +79,10 @@ func nameShape(typed string) (string, error) {
 	return name, nil
 }
 
-var typeWord = regexp.MustCompile(`^\pL[\pL\d_-]*$`)
+var typeWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\pL\d_-]{0,29}$`) })
 
 func commitType(typed string) (string, error) {
-	const longest = 30 // As a count in typeWord, it would cost every command a megabyte at its start.
-	if word := strings.TrimSuffix(typed, ":"); typeWord.MatchString(word) && len([]rune(word)) <= longest {
+	if word := strings.TrimSuffix(typed, ":"); typeWord().MatchString(word) {
 		return word, nil
 	}
 	return "", fmt.Errorf("%s is not a commit type: write a word like `feat`", quote(typed))

@@ -97,8 +97,14 @@ func (f Facts) rows(evidenceOn func(history.Side) Evidence) []Row {
 
 // shareOf compares the changes of some sort that a branch took first with those that the trunk took.
 func (f Facts) shareOf(branch string, ofSort func(history.Landing) bool) float64 {
-	first := history.Where(f.Changes, func(l history.Landing) bool { return !l.Copy && ofSort(l) })
-	return share(f.Weigh(f.On(branch, history.Year, first)), f.Weigh(f.On(f.Work, history.Year, first)))
+	weights := map[string]float64{}
+	for i := range f.Changes {
+		l := &f.Changes[i]
+		if (l.Branch == branch || l.Branch == f.Work) && !l.Copy && f.Age(l.At) <= history.Year && ofSort(*l) {
+			weights[l.Branch] += f.Weigh(f.Changes[i : i+1])
+		}
+	}
+	return share(weights[branch], weights[f.Work])
 }
 
 // mayLead reports whether a branch could be for a later version than the trunk.

@@ -86,7 +86,7 @@ func (l Landing) startsWith(words ...string) bool {
 // collectLandings takes the pull requests, and then each commit of a branch that none of them accounts for.
 func (h *History) collectLandings() {
 	seen, pulled := map[string]bool{}, map[int]bool{}
-	h.Landings = nil
+	h.Landings = make([]Landing, 0, len(h.Snapshot.Commits)/2)
 	for _, pull := range slices.Concat(h.Snapshot.Pulls, h.Snapshot.OlderProductionPulls) {
 		landing := h.landingOfPull(pull)
 		landing.Branch = h.currentName(pull.Base, landing.landed)
