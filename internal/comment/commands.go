@@ -16,27 +16,26 @@ const maxCommands = 32
 
 // MayHoldCommand is a quick test that is true of every comment with a command, and of few others.
 func MayHoldCommand(body string) bool {
-	for {
-		before, rest, found := strings.Cut(body, "/")
-		if !found {
-			return false
-		}
-		if startsWithVerb(rest) && startsLine(before) {
+	for line := range strings.Lines(lineEndings.Replace(body)) {
+		if startsWithVerb(strings.TrimLeft(line, indentation)) {
 			return true
 		}
-		body = rest
 	}
+	return false
 }
+
+// indentation is what may stand before a command on its line.
+const indentation = " \t\u00a0\ufeff"
 
 // startsLine reports whether what follows before is the first thing on its line.
 func startsLine(before string) bool {
-	before = strings.TrimRight(before, " \t\u00a0\ufeff")
-	return before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "\r")
+	before = strings.TrimRight(before, indentation)
+	return before == "" || strings.HasSuffix(before, "\n")
 }
 
 func startsWithVerb(text string) bool {
-	const n = len("workflow") // as long as "redetect"
-	return len(text) >= n && (strings.EqualFold(text[:n], "workflow") || strings.EqualFold(text[:n], "redetect"))
+	verb := text[:min(len(text), len("/workflow"))] // as long as "/redetect"
+	return strings.EqualFold(verb, "/workflow") || strings.EqualFold(verb, "/redetect")
 }
 
 // Commands finds the commands in a comment. A command starts a line of an
@@ -117,7 +116,7 @@ type line struct {
 }
 
 func (l line) isCommand() bool {
-	if !l.plain || !strings.HasPrefix(l.text, "/") || !startsWithVerb(l.text[1:]) {
+	if !l.plain || !startsWithVerb(l.text) {
 		return false
 	}
 	_, ok := command.Parse(l.text)

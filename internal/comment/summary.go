@@ -17,10 +17,7 @@ const maxFile = 8000
 // summary is the body of the closed issue, after its first lines. What is left to do comes first.
 func (p *page) summary(state dialogue.State, view screen.View, repo Repository) {
 	config := *state.Config
-	offered := slices.IndexFunc(
-		view.Options,
-		func(o screen.Option) bool { return o.ID == screen.OptionPullRequest },
-	)
+	offered := slices.IndexFunc(view.Options, func(o screen.Option) bool { return o.ID == screen.OptionPullRequest })
 	p.boxes(view.Options[:offered]...)
 	p.add(view.Remarks...)
 

@@ -89,7 +89,7 @@ type Convention struct {
 	choice  choice                             // its values, where they are fixed
 	parse   func(typed string) (string, error) // checks one value, where they are not
 	field   func(*Conventions) any             // a *string, *[]string or *bool
-	say     func(Config) string                // its sentence, where it has one of its own
+	say     func(Config) string                // its sentence, where no table holds that
 }
 
 // Topic groups the conventions that are told together.
@@ -162,7 +162,7 @@ var AllConventions = []Convention{
 		Key: BackportMethodKey, Label: "Backport method", Example: MergeUp, Topic: VersionsTopic,
 		Meaning: "How a fix reaches the other versions.",
 		aliases: []string{"backport", "backports"},
-		choice:  backportMethods, say: sayBackportMethod, field: func(c *Conventions) any { return &c.BackportMethod },
+		choice:  backportMethods, field: func(c *Conventions) any { return &c.BackportMethod },
 	},
 	{
 		Key: BackportLabelKey, Label: "Backport label", Example: "backport-{branch}", Topic: VersionsTopic,
@@ -185,7 +185,7 @@ var AllConventions = []Convention{
 		Key: BranchPrefixesKey, Label: "Branch prefixes", Example: "feature/, fix/", Topic: NamesTopic,
 		Meaning: "What branch names start with, separator included.",
 		aliases: []string{"prefixes", "prefix", "branchprefix"},
-		parse:   branchPrefix, say: sayPrefixes, field: func(c *Conventions) any { return &c.BranchPrefixes },
+		parse:   branchPrefix, field: func(c *Conventions) any { return &c.BranchPrefixes },
 	},
 	{
 		Key: TicketPatternKey, Label: "Ticket pattern", Example: "PROJ-[0-9]+", Topic: NamesTopic,
@@ -202,7 +202,7 @@ var AllConventions = []Convention{
 		Key: MergeMethodKey, Label: "Merge method", Example: Squash, Topic: CommitsTopic,
 		Meaning: "How pull requests are merged.",
 		aliases: []string{"merge", "mergestyle", "mergestrategy"},
-		choice:  mergeMethods, say: sayMergeMethod, field: func(c *Conventions) any { return &c.MergeMethod },
+		choice:  mergeMethods, field: func(c *Conventions) any { return &c.MergeMethod },
 	},
 	{
 		Key: CommitStyleKey, Label: "Commit style", Example: ConventionalCommits, Topic: CommitsTopic,
@@ -219,7 +219,7 @@ var AllConventions = []Convention{
 		Key: SignOffKey, Label: "Sign-off", Example: "true", Topic: CommitsTopic,
 		Meaning: "Whether every commit needs a `Signed-off-by` line.",
 		aliases: []string{"dco", "signedoffby"},
-		parse:   yesOrNo.read, say: saySignOff, field: func(c *Conventions) any { return &c.SignOff },
+		parse:   yesOrNo.read, field: func(c *Conventions) any { return &c.SignOff },
 	},
 	{
 		Key: TitleFormatKey, Label: "Title format", Example: "{scope}: {summary}", Topic: CommitsTopic,
@@ -231,7 +231,7 @@ var AllConventions = []Convention{
 		Key: RequiredLabelsKey, Label: "Required labels", Example: "bug, enhancement", Topic: CommitsTopic,
 		Meaning: "The labels of which a pull request needs one. A final `*` stands for any ending.",
 		aliases: []string{"labels", "requiredlabel"}, spaced: true,
-		parse: shortText, say: sayRequiredLabels, field: func(c *Conventions) any { return &c.RequiredLabels },
+		parse: shortText, field: func(c *Conventions) any { return &c.RequiredLabels },
 	},
 	{
 		Key: ChangelogKey, Label: "Changelog", Example: ChangelogFragment, Topic: ChangelogTopic,
@@ -253,18 +253,18 @@ var AllConventions = []Convention{
 		Key: ReleaseNamesKey, Label: "Release names", Example: "release/*, sprint-*", Topic: MaintainersTopic,
 		Meaning: "What the branches that carry a release into production are called, each with one `*` at most. " +
 			"The default is `release/*` and `release-*`.",
-		parse: nameShape, say: sayReleaseNames, field: func(c *Conventions) any { return &c.ReleaseNames },
+		parse: nameShape, field: func(c *Conventions) any { return &c.ReleaseNames },
 	},
 	{
 		Key: TagPatternKey, Label: "Tag pattern", Example: "vX.Y.Z", Topic: MaintainersTopic,
 		Meaning: "The shape of release tags.",
 		aliases: []string{"tag", "tags", "tagformat"},
-		parse:   shortText, say: sayTags, field: func(c *Conventions) any { return &c.TagPattern },
+		parse:   shortText, field: func(c *Conventions) any { return &c.TagPattern },
 	},
 	{
 		Key: GuardKey, Label: "Guard", Example: GuardMove, Topic: MaintainersTopic,
 		Meaning: "What the App does about a pull request to a wrong base. The default is `report`.",
-		choice:  guardModes, say: sayGuard, field: func(c *Conventions) any { return &c.Guard },
+		choice:  guardModes, field: func(c *Conventions) any { return &c.Guard },
 	},
 }
 

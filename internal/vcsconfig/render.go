@@ -91,11 +91,9 @@ func (c Config) Document() Document {
 
 // JSON is the config as the HTTP API serves it.
 func (c Config) JSON() []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetIndent("", "  ")
-	must(encoder.Encode(c.Document()))
-	return out.Bytes()
+	out, err := json.MarshalIndent(c.Document(), "", "  ")
+	must(err)
+	return append(out, '\n')
 }
 
 // YAML is the config as vcs-config.yml holds it.

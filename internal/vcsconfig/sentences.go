@@ -23,10 +23,7 @@ func (c Config) Sentences() []Sentence {
 	c = c.Normal()
 	var sentences []Sentence
 	for _, convention := range AllConventions {
-		if convention.say == nil {
-			continue
-		}
-		if text := convention.say(c); text != "" {
+		if text := convention.sentence(c); text != "" {
 			sentences = append(sentences, Sentence{Key: convention.Key, Topic: convention.Topic, Text: text})
 		}
 	}
@@ -35,13 +32,45 @@ func (c Config) Sentences() []Sentence {
 }
 
 // Sentence is one convention's sentence, or empty if it has none.
-func (c Config) Sentence(key string) string {
-	for _, sentence := range c.Sentences() {
-		if sentence.Key == key {
-			return sentence.Text
-		}
+func (c Config) Sentence(key string) string { return Describe(key).sentence(c.Normal()) }
+
+func (f Convention) sentence(c Config) string {
+	if f.say != nil {
+		return f.say(c)
 	}
-	return ""
+	values := c.Conventions.Get(f.Key)
+	if format, ok := namingSentences[f.Key]; ok {
+		return withAll(format, values, "or")
+	}
+	return valueSentences[f.Key][cmp.Or(values...)]
+}
+
+// namingSentences only name a convention's values.
+var namingSentences = map[string]string{
+	BranchPrefixesKey: "Branch names start with %s.",
+	RequiredLabelsKey: "A pull request needs the label %s.",
+	ReleaseNamesKey:   "A release's branch is named %s.",
+	TagPatternKey:     "Releases are tagged %s.",
+}
+
+// valueSentences has one sentence for each fixed value, whatever the other conventions say.
+var valueSentences = map[string]map[string]string{
+	BackportMethodKey: {
+		MergeUp:     "Maintainers merge fixes upward into newer versions, so make each once and do not backport it.",
+		CherryPick:  "A merged fix reaches other versions by cherry-pick.",
+		BackportBot: "A bot backports merged fixes, so do that yourself only where it fails.",
+	},
+	MergeMethodKey: {
+		MergeCommit: "Pull requests land as merge commits.",
+		Squash:      "Pull requests are squashed, so write the title as a commit subject.",
+		Rebase:      "Pull requests are rebased, so keep each commit clean and add no merge commits.",
+	},
+	SignOffKey: {"yes": "Sign off every commit: `git commit --signoff`."},
+	GuardKey: {
+		GuardReport: "Branchwise reports a pull request that has a wrong base.",
+		GuardMove:   "Branchwise moves a pull request that has a wrong base, where that is safe.",
+		GuardOff:    "Branchwise does not check pull requests.",
+	},
 }
 
 // with puts a value in a sentence, as a code span. There is no sentence without the value.
@@ -150,23 +179,11 @@ func sayVersions(c Config) string {
 	return withAll(format+".", c.Conventions.ReleaseBranches, "and")
 }
 
-func sayBackportMethod(c Config) string {
-	return map[string]string{
-		MergeUp:     "Maintainers merge fixes upward into newer versions, so make each once and do not backport it.",
-		CherryPick:  "A merged fix reaches other versions by cherry-pick.",
-		BackportBot: "A bot backports merged fixes, so do that yourself only where it fails.",
-	}[c.Conventions.BackportMethod]
-}
-
 func sayBackportLabel(c Config) string {
 	if c.Conventions.BackportMethod == MergeUp {
 		return ""
 	}
 	return with("The label %s on a pull request asks for a backport.", c.Conventions.BackportLabel)
-}
-
-func sayPrefixes(c Config) string {
-	return withAll("Branch names start with %s.", c.Conventions.BranchPrefixes, "or")
 }
 
 func sayTicket(c Config) string {
@@ -197,14 +214,6 @@ func ticketPlacesIn(c Config) string {
 	return phrase.List(places, "and")
 }
 
-func sayMergeMethod(c Config) string {
-	return map[string]string{
-		MergeCommit: "Pull requests land as merge commits.",
-		Squash:      "Pull requests are squashed, so write the title as a commit subject.",
-		Rebase:      "Pull requests are rebased, so keep each commit clean and add no merge commits.",
-	}[c.Conventions.MergeMethod]
-}
-
 func sayCommitStyle(c Config) string {
 	switch style := c.Adaptations.CommitStyle; {
 	case style == ConventionalCommits && len(c.Conventions.CommitTypes) > 0: // An example's type may not be allowed.
@@ -224,22 +233,11 @@ func sayCommitTypes(c Config) string {
 	return "A commit's type is " + phrase.List(phrase.Codes(c.Conventions.CommitTypes), "or") + "."
 }
 
-func saySignOff(c Config) string {
-	if !c.Conventions.SignOff {
-		return ""
-	}
-	return "Sign off every commit: `git commit --signoff`."
-}
-
 func sayTitleFormat(c Config) string {
 	if c.Conventions.TitleFormat == "" {
 		return ""
 	}
 	return "Pull request titles have the form " + Shape(c.Conventions.TitleFormat).told() + "."
-}
-
-func sayRequiredLabels(c Config) string {
-	return withAll("A pull request needs the label %s.", c.Conventions.RequiredLabels, "or")
 }
 
 func sayChangelogName(c Config) string {
@@ -260,18 +258,4 @@ func sayChangelog(c Config) string {
 		return start + "an entry to " + cmp.Or(phrase.Code(path), "the changelog") + "."
 	}
 	return ""
-}
-
-func sayReleaseNames(c Config) string {
-	return withAll("A release's branch is named %s.", c.Conventions.ReleaseNames, "or")
-}
-
-func sayTags(c Config) string { return with("Releases are tagged %s.", c.Conventions.TagPattern) }
-
-func sayGuard(c Config) string {
-	return map[string]string{
-		GuardReport: "Branchwise reports a pull request that has a wrong base.",
-		GuardMove:   "Branchwise moves a pull request that has a wrong base, where that is safe.",
-		GuardOff:    "Branchwise does not check pull requests.",
-	}[c.Conventions.Guard]
 }

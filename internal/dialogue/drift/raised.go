@@ -13,12 +13,9 @@ const keptTopics = 30
 // A topic is a few plain values, such as "gone" and a branch.
 type Raised []string
 
-// Has reports whether a topic has been raised.
-func (r Raised) Has(topic ...any) bool { return slices.Contains(r, answer.Digest(topic...)) }
-
 // Add notes a topic, and reports whether it is new.
 func (r *Raised) Add(topic ...any) (isNew bool) {
-	if r.Has(topic...) {
+	if slices.Contains(*r, answer.Digest(topic...)) {
 		return false
 	}
 	*r = immutable.Append(*r, answer.Digest(topic...), keptTopics)
