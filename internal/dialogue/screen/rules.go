@@ -131,7 +131,7 @@ func (p Presenter) ruleView(c Screen) View {
 	convention, current := vcsconfig.Describe(c.Key), config.Conventions.Get(c.Key)
 	v := View{
 		Question: fmt.Sprintf("**%s: what is right?** Now: %s.", convention.Label, shownValues(current)),
-		Remarks:  []string{convention.Meaning},
+		Lines:    []string{convention.Meaning}, // It also takes a second click on the first rule of the list before.
 	}
 	if c.asksForMissingBranch() {
 		v.Question = fmt.Sprintf("**%s Which is its %s?**", p.storedLine(), labelOf(c.Key))
