@@ -81,7 +81,6 @@ type pageView struct {
 	Policy string
 
 	advice
-	Rows            []entryView
 	Columns         []column
 	Known, Answered int
 	Bars            []bar
@@ -105,9 +104,8 @@ func (p Page) view() pageView {
 		hashSource(pageStyle), hashSource(pageScript))
 	byWorkflow, statuses := map[string]int{}, map[string]bool{}
 	slices.SortFunc(p.Entries, ByAttention)
-	for i := range p.Entries {
-		row := entryView{&p.Entries[i]}
-		v.Rows, statuses[row.Status] = append(v.Rows, row), true
+	for _, row := range p.Entries {
+		statuses[row.Status] = true
 		if title := row.WorkflowTitle(); title != "" {
 			byWorkflow[title]++
 			v.Known++
@@ -118,7 +116,7 @@ func (p Page) view() pageView {
 		v.Guard.Checked += row.Guard.Checked
 		v.Guard.Caught += row.Guard.Caught
 	}
-	v.advice, v.Columns, v.Statuses = adviceFor(p.Entries), filledColumns(v.Rows), slices.Sorted(maps.Keys(statuses))
+	v.advice, v.Columns, v.Statuses = adviceFor(p.Entries), filledColumns(p.Entries), slices.Sorted(maps.Keys(statuses))
 	for title, count := range byWorkflow {
 		v.Bars = append(v.Bars, bar{Title: title, Count: count, Share: (200*count + v.Known) / (2 * v.Known)})
 	}
@@ -134,15 +132,12 @@ func hashSource(text string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-// entryView has what the template asks about one repository.
-type entryView struct{ *Entry }
-
 // Branches are what a search finds a repository by, beside its name and its findings.
-func (e entryView) Branches() string {
+func (e Entry) Branches() string {
 	return strings.Join(slices.Concat(e.config().Conventions.Branches(), e.LiveBranches), " ")
 }
 
-func (e entryView) WorkflowTitle() string {
+func (e Entry) WorkflowTitle() string {
 	switch {
 	case e.Answer != nil:
 		return capitalised(e.Answer.Title())
@@ -160,7 +155,7 @@ func capitalised(text string) string {
 }
 
 // Provenance says how far the rules can be trusted.
-func (e entryView) Provenance() string {
+func (e Entry) Provenance() string {
 	switch {
 	case e.Answer != nil:
 		return strings.TrimSpace("This is its answer" + e.Answer.Credit() + ". " + e.Answer.GoneNotice())
@@ -174,7 +169,7 @@ func (e entryView) Provenance() string {
 
 type rule struct{ Text, Support string }
 
-func (e entryView) Rules() (rules []rule) {
+func (e Entry) Rules() (rules []rule) {
 	if e.Answer == nil && e.Conventions.WorkBranch == "" {
 		return nil
 	}
@@ -188,7 +183,7 @@ func (e entryView) Rules() (rules []rule) {
 	return rules
 }
 
-func (e entryView) Diagram() template.HTML {
+func (e Entry) Diagram() template.HTML {
 	const longestName = 60
 	short := func(text string) string { return phrase.OneLine(printable(text), longestName) }
 	var arrows []flowchart.Arrow
