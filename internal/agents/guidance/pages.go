@@ -21,20 +21,14 @@ type Pages struct {
 
 const shortID = 12
 
-var (
-	template       = regexp.MustCompile(`^(\.github/|docs/)?pull_request_template(\.md|\.txt|/[\w.-]+\.md)?$`)
-	forContributor = regexp.MustCompile(`^[\w./-]*(contribut|pull_request_template)[\w./-]*$`)
-	releaseGuide   = regexp.MustCompile(`^(\.github/)?([\w-]+/)*(how.to.|make.)?releas(e|ing)` +
-		`(.?(process|guide|checklist|procedure)\w*)?\.(mdx?|rst|txt|adoc)$`)
-	aiPolicyName = regexp.MustCompile(`(?i)^(\.github/|docs?/)?(gen\w*.)?(ai|llm)s?[-_]\w*(polic|guideline|contribut)` +
-		`[\w-]*\.(md|rst)$`)
-	// Many products have to do with AI, so the word alone is no policy.
-	aiPolicy = regexp.MustCompile(`\b(AI|LLMs?)(?i:[ -](generated|assist|driven|written|tool|usage|polic|contrib))|` +
-		`(?i:\b(use of|using|used?|by|generative) (an? )?)(AI|LLMs?)\b`)
-)
-
 // PagesOf finds the pages among the files that were read from a commit.
 func PagesOf(commit string, s *snapshot.Snapshot) Pages {
+	template := regexp.MustCompile(`^(\.github/|docs/)?pull_request_template(\.md|\.txt|/[\w.-]+\.md)?$`)
+	forContributor := regexp.MustCompile(`^[\w./-]*(contribut|pull_request_template)[\w./-]*$`)
+	releaseGuide := regexp.MustCompile(`^(\.github/)?([\w-]+/)*(how.to.|make.)?releas(e|ing)` +
+		`(.?(process|guide|checklist|procedure)\w*)?\.(mdx?|rst|txt|adoc)$`)
+	aiPolicyName := regexp.MustCompile(`(?i)^(\.github/|docs?/)?(gen\w*.)?(ai|llm)s?[-_]\w*` +
+		`(polic|guideline|contribut)[\w-]*\.(md|rst)$`)
 	pages := Pages{Commit: commit[:min(len(commit), shortID)]}
 	var inGuide, inTemplate string
 	for _, file := range s.Files {
@@ -61,6 +55,9 @@ func PagesOf(commit string, s *snapshot.Snapshot) Pages {
 }
 
 func aiPolicyIn(file snapshot.File) string {
+	// Many products have to do with AI, so the word alone is no policy.
+	aiPolicy := regexp.MustCompile(`\b(AI|LLMs?)(?i:[ -](generated|assist|driven|written|tool|usage|polic|contrib))` +
+		`|(?i:\b(use of|using|used?|by|generative) (an? )?)(AI|LLMs?)\b`)
 	at := aiPolicy.FindStringIndex(file.Text)
 	if at == nil {
 		return ""
