@@ -1,6 +1,7 @@
 package demo_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"io"
@@ -180,7 +181,8 @@ func waitForBody(t *testing.T, url, want string) {
 func TestEverySampleIsProposedAsItself(t *testing.T) {
 	t.Parallel()
 	for _, name := range workflow.Standard {
-		waitForBody(t, start(t, demo.Options{Sample: name}), name.Title()+"</strong>")
+		proposal := "This repository looks like " + cmp.Or(name.Describe().LooksLike, name.Title())
+		waitForBody(t, start(t, demo.Options{Sample: name}), proposal)
 	}
 	waitForBody(t, start(t, demo.Options{Sample: workflow.Unclear}), "workflow-github-flow")
 }
