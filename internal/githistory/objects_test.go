@@ -3,6 +3,7 @@ package githistory_test
 import (
 	"io/fs"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -57,4 +58,19 @@ func TestFilesOfACommit(t *testing.T) {
 	content, err := store.File(commits[0].ID, "docs/a.md", 7)
 	require.NoError(t, err)
 	assert.Equal(t, "second\n", string(content))
+}
+
+func TestPeelReadsOnPastATagThatIsNoCommit(t *testing.T) {
+	path := t.TempDir()
+	shell(t, path, "", `git init -q; touch a; git add a; git commit -qm one
+		git tag file HEAD:a; git tag light; git tag -am note noted; git tag -am note nested noted`)
+	dir, err := gitdir.Open(path)
+	require.NoError(t, err)
+	tags, absent := dir.Refs.Tags, strings.Repeat("1", 40)
+
+	peeled := dir.Peel([]string{tags["file"], absent, tags["light"], tags["noted"], tags["nested"]})
+
+	head, err := dir.Commit(dir.Head.Commit)
+	require.NoError(t, err)
+	assert.Equal(t, map[string]*gitdir.Commit{tags["light"]: head, tags["noted"]: head, tags["nested"]: head}, peeled)
 }
