@@ -53,7 +53,7 @@ func kindOfNumbered(name string) Kind {
 
 // HasSeveralNumbers recognises a version with a minor number: 3.5, or 3_5 from projects that began in CVS.
 func HasSeveralNumbers(name string) bool {
-	return strings.Contains(name, ".") || underscored().MatchString(name)
+	return strings.Contains(name, ".") || strings.Contains(name, "_") && underscored().MatchString(name)
 }
 
 var patchVersion = anyOf(`^(\D*\d+\.\d+)\.\d+$`)

@@ -60,7 +60,7 @@ func (s *Snapshot) Focus() []string {
 				(s.hasSibling(b.Name) || s.live(b) && gitnames.HasSeveralNumbers(b.Name)) {
 				numbered = append(numbered, b.Name)
 			}
-		case kind == gitnames.Topic && s.live(b) && gitnames.CouldStay(b.Name):
+		case kind == gitnames.Topic && gitnames.CouldStay(b.Name) && s.live(b):
 			odd = append(odd, b.Name)
 		}
 	}
