@@ -5,12 +5,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
 	"github.com/stretchr/testify/require"
 
 	"github.com/branchwise/branchwise/db"
 	"github.com/branchwise/branchwise/internal/sandbox"
 	"github.com/branchwise/branchwise/internal/server"
+	"github.com/branchwise/branchwise/internal/server/job"
 	"github.com/branchwise/branchwise/internal/workflow"
 )
 
@@ -99,26 +101,41 @@ func TestHeavyQueriesStayWithinGitHubsGraphQLTime(t *testing.T) {
 func TestAWriteThatWaitedLongChecksOnceThatItGoesToTheRightPlace(t *testing.T) {
 	withoutGuard := permitted(sandbox.Permissions{"checks": ""}) // Its queries would race the visit's.
 	i := newInstalled(t, withoutGuard, func(_ *sandbox.Options, s *server.Options) { s.Timing.ReadingLasts = 0 })
-	holdWrites := func() {
-		assert.NoError(t, i.store.AddWrite(t.Context(), i.installation.ID, db.Now().Add(2*time.Second), true))
-	}
-	holdWrites()
-	i.tick("other")
+	i.tickWhileWritesWait("other", func() {})
 	require.Len(t, i.Requests().Matching("GET /repositories/*"), 1)
 	require.LessOrEqual(t, len(i.Requests().Matching("GET /repos/*/*/issues/1")), 2)
 
 	var notes *sandbox.Issue
-	i.BeforeNext("POST /graphql", func() { // the last read before the write
+	i.tickWhileWritesWait("workflow-gitflow", func() {
 		i.SetDeliveryMode(sandbox.DeliveryMode{Drop: true})
 		i.repo.Rename("gadgets")
 		namesake := i.addRepo("acme/widgets", workflow.GitFlow)
 		i.installation.Add(namesake)
 		notes = namesake.OpenIssue(maintainer, "Notes", "Ours")
-		holdWrites()
 	})
-	i.tick("workflow-gitflow")
 	require.Equal(t, "Ours", notes.Body())
 	require.False(t, i.issue.IsOpen())
+}
+
+// tickWhileWritesWait has the tick's write put off, calls meanwhile, and then lets the write go.
+func (i installed) tickWhileWritesWait(option string, meanwhile func()) {
+	ctx := i.t.Context()
+	jobs, err := river.NewClient(i.store.QueueDriver(), &river.Config{})
+	require.NoError(i.t, err)
+	require.NoError(i.t, i.store.AddWrite(ctx, i.installation.ID, db.Now().Add(time.Hour), true))
+	require.NoError(i.t, i.issue.Tick(maintainer, option))
+	var waiting *river.JobListResult
+	i.await("the write to be put off", func() bool {
+		waiting, err = jobs.JobList(ctx,
+			river.NewJobListParams().Kinds(job.Write{}.Kind()).States(rivertype.JobStateScheduled))
+		require.NoError(i.t, err)
+		return len(waiting.Jobs) > 0
+	})
+	meanwhile()
+	require.NoError(i.t, i.store.PruneWrites(ctx, db.Now().Add(2*time.Hour)))
+	_, err = jobs.JobRetry(ctx, waiting.Jobs[0].ID)
+	require.NoError(i.t, err)
+	i.settle()
 }
 
 func TestAColleagueWhoIsGivenAccessAfterTryingIsServedWithinMinutes(t *testing.T) {
