@@ -70,6 +70,13 @@ func TestWhatAChangeMustAddToTheChangelog(t *testing.T) {
 		"towncrier":          {"towncrier.toml", towncrier, "changes/N.fix", 4, [2]string{"fragment", "changes/"}, 0},
 		"towncrier, unused":  {"towncrier.toml", towncrier, "code", 1, [2]string{}, 1},
 		"changesets":         {"README.md", "", ".changeset/N.md", 2, [2]string{"changeset", ".changeset/"}, 0},
+		"edited often":       {"README.md", "", "CHANGELOG.md", 2, [2]string{"edit", "CHANGELOG.md"}, 0},
+		"edited by one":      {"README.md", "", "CHANGELOG.md", 3, [2]string{}, 0},
+		"denied":             {"CONTRIBUTING.md", "Never update the changelog.", "CHANGELOG.md", 2, [2]string{}, 0},
+		"asked for, in files": {"CONTRIBUTING.md", "Add a changelog entry.", "changes/N.fix", 4,
+			[2]string{"fragment", "changes/"}, 0},
+		"files further down": {"README.md", "", "docs/changes/N.md", 2, [2]string{"fragment", "docs/changes/"}, 0},
+		"source code":        {"README.md", "", "news/viewN.py", 1, [2]string{}, 0},
 		"a page a version":   {"README.md", "", "news/2.N.md", 1, [2]string{"edit", "news/"}, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -88,6 +95,19 @@ func TestWhatAChangeMustAddToTheChangelog(t *testing.T) {
 			assert.Equal(t, c.want, [2]string{result.Conventions.Changelog, result.Conventions.ChangelogPath})
 			assert.Len(t, result.Findings, c.findings)
 		})
+	}
+}
+
+func TestAToolWhoseFolderIsGoneHoldsWhileTheChangelogIsWritten(t *testing.T) {
+	for written, want := range map[bool]string{true: "fragment", false: ""} {
+		history := teamWithFile("CHANGELOG.md", "")
+		history.File("towncrier.toml", "[tool.towncrier]\ndirectory = 'changes'")
+		history.pushes(200, "main", "Rank titles first")
+		if written {
+			history.File("CHANGELOG.md", "1.0")
+			history.pushes(1, "main", "Release 1.0")
+		}
+		assert.Equal(t, want, detect.Default().Detect(history.clone(t)).Conventions.Changelog)
 	}
 }
 
@@ -124,6 +144,48 @@ func TestTicketsInTitles(t *testing.T) {
 		assert.Equal(t, `SHOP-\d+`, c.TicketPattern)
 		assert.Equal(t, []string{"title", "commit"}, c.TicketIn)
 	})
+}
+
+func TestWhatShowsATicket(t *testing.T) {
+	for name, c := range map[string]struct {
+		head, message string
+		every         int
+		want          string
+	}{
+		"a trailer":             {"", "Rank titles first\n\nRefs: SHOP-1N", 1, `SHOP-\d+ [commit]`},
+		"a sentence":            {"", "Rank titles first\n\nThat is what SPEC-1N asks for.", 1, " []"},
+		"a third of the work":   {"", "SHOP-1N Rank titles first", 3, `SHOP-\d+ [commit]`},
+		"a fifth of the work":   {"", "SHOP-1N Rank titles first", 5, " []"},
+		"a key in lower case":   {"feature/shop-10N-", "", 1, `(?i)shop-\d+ [branch]`},
+		"a series of branches":  {"tidy-module-N-", "", 1, " []"},
+		"a kind and its number": {"feat-10N-", "", 1, " []"},
+	} {
+		history := newTeam("main")
+		for i := range 25 {
+			number := strings.NewReplacer("N", fmt.Sprint(i))
+			switch {
+			case i%c.every != 0:
+				history.pushes(1, "main", "Rank titles first")
+			case c.head != "":
+				history.pulls(1, sample.Pull{Head: number.Replace(c.head)})
+			default:
+				history.pushes(1, "main", number.Replace(c.message))
+			}
+		}
+		found := detect.Default().Detect(history.clone(t)).Conventions
+		assert.Equal(t, c.want, fmt.Sprint(found.TicketPattern, " ", found.TicketIn), name)
+	}
+}
+
+func TestAPrefixWithNoSlashMustBeOnNearlyEveryBranch(t *testing.T) {
+	prefixes := func(with, without int) []string {
+		history := newTeam("main")
+		history.pulls(with, sample.Pull{Head: "feature_"})
+		history.pulls(without, sample.Pull{})
+		return detect.Default().Detect(history.clone(t)).Conventions.BranchPrefixes
+	}
+	assert.Equal(t, []string{"feature_"}, prefixes(6, 0))
+	assert.Empty(t, prefixes(16, 4))
 }
 
 func TestPrefixesAreTheTeamsAndNotOnePersons(t *testing.T) {

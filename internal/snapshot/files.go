@@ -111,18 +111,16 @@ func rankSettings(n fileName) int {
 	switch {
 	case oneOf(tool,
 		// Commit messages, titles and sign-off
-		"commitlint", "commitlintrc", "gitlint", "cz", "czrc", "cog", "committed", "conform", "commitsar",
-		"convco", "semantic", "prlint", "pr-title-checker-config", "dco", "pre-commit-config", "lefthook",
-		"dangerfile",
+		"commitlint", "commitlintrc", "gitlint", "cz", "czrc", "cog", "committed", "conform", "semantic", "dco",
+		"pre-commit-config", "lefthook", "dangerfile",
 		// Changelogs and releases
 		"towncrier", "changie", "chronographer", "reno", "beachball", "releaserc", "versionrc", "release-please-config",
 		// Backports, branches and merges
-		"patchback", "cherry-pick-bot", "mergify", "kodiak", "gitversion", "git-town", "git-branches",
+		"patchback", "cherry-pick-bot", "mergify", "gitversion", "git-town", "git-branches",
 		// Dependency updates
 		"dependabot", "renovate", "renovaterc"):
 		return 1
-	case n.folder == "" && (oneOf(n.base, "package.json", "pyproject.toml", ".asf.yaml") ||
-		strings.HasPrefix(n.base, "release.config.")):
+	case n.folder == "" && (oneOf(n.base, "package.json", "pyproject.toml") || strings.HasPrefix(n.base, "release.config.")):
 		return 2
 	}
 	return 0
@@ -137,8 +135,7 @@ func rankWorkflow(n fileName) int {
 	words := strings.FieldsFunc(n.stem, func(r rune) bool { return strings.ContainsRune("-_. ", r) })
 	switch {
 	case containsAny(n.stem, "backport", "cherry", "title", "commit", "semantic", "conventional", "dco", "sign",
-		"change", "news", "towncrier", "branch", "target", "jira", "ticket", "hotfix", "gitflow", "merge", "upmerg",
-		"label"):
+		"change", "news", "towncrier", "branch", "target", "hotfix", "gitflow", "merge", "upmerg", "label"):
 		return 1
 	case containsAny(n.stem, "pull", "guard", "enforce", "prevent", "block", "protect", "restrict", "policy", "promot"),
 		slices.ContainsFunc(words, func(word string) bool { return oneOf(word, "pr", "prs", "base", "sync") }):

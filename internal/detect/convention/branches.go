@@ -55,13 +55,12 @@ func (e Evidence) prefixes() Found {
 	const fewestUses = 2
 	names, claim := e.topicBranches(), e.claim(stated.BranchPrefixes)
 	uses := map[string]int{}
-	shared := e.sharedFolders()
 	for _, name := range names {
-		if folder := folderOf(name); slices.Contains(shared, folder) {
-			uses[folder]++
-		} else {
-			uses[gitnames.TopicPrefix(name)]++
+		prefix := gitnames.TopicPrefix(name)
+		if folder := folderOf(name); folder != "" && (uses[folder] > 0 || e.isShared(folder)) {
+			prefix = folder
 		}
+		uses[prefix]++
 	}
 	maps.DeleteFunc(uses, func(prefix string, n int) bool {
 		return prefix == "" || n < fewestUses && !strings.HasSuffix(prefix, "/")
@@ -82,7 +81,7 @@ func (e Evidence) prefixes() Found {
 	// Names such as fix-typo come about with no rule, so it takes more of them.
 	slashed := len(found.Values) > 0 && strings.HasSuffix(found.Values[0], "/")
 	switch tally := found.Tally; {
-	case tally.Firm(), slashed && tally.Habitual(),
+	case tally.Habitual() && (slashed || tally.Share() >= firmShare),
 		claim != nil && tally.cautiousShare(2) >= majority, listed && !tally.Contradicts():
 		return found
 	case listed:
@@ -93,20 +92,12 @@ func (e Evidence) prefixes() Found {
 
 func folderOf(branch string) string { return branch[:strings.IndexByte(branch, '/')+1] }
 
-// sharedFolders finds the prefixes that a team has made up, such as tickets/. Unlike a person's initials,
-// several people use them.
-func (e Evidence) sharedFolders() (shared []string) {
-	const fewestPeople = 3
-	people := map[string][]string{}
-	for _, change := range e.Everyday {
-		if folder := folderOf(change.Head); NamedByTeam(change) && folder != "" && !slices.Contains(shared, folder) &&
-			!slices.Contains(people[folder], change.Author) {
-			if people[folder] = append(people[folder], change.Author); len(people[folder]) == fewestPeople {
-				shared = append(shared, folder)
-			}
-		}
-	}
-	return shared
+// isShared recognises a prefix that a team has made up, such as tickets/. Unlike a person's initials,
+// several people use it.
+func (e Evidence) isShared(folder string) bool {
+	return e.people(func(change history.Landing) (bool, bool) {
+		return true, folderOf(change.Head) == folder && NamedByTeam(change)
+	}) >= history.Several
 }
 
 func commonestFirst(uses map[string]int) []string {

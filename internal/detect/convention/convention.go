@@ -53,6 +53,17 @@ func (e Evidence) claim(key string) *stated.Claim {
 	return nil
 }
 
+// people counts the authors of the changes that followed a rule.
+func (e Evidence) people(rule Rule) int {
+	authors := map[string]bool{}
+	for _, change := range e.Everyday {
+		if followed, applies := rule(change); followed && applies {
+			authors[change.Author] = true
+		}
+	}
+	return len(authors)
+}
+
 // weigh decides on a rule that a change either follows or not. History alone must show a habit.
 // A claim stands unless history contradicts it.
 func (e Evidence) weigh(key, value string, rule Rule, whatFollowersDo string) Found {

@@ -48,7 +48,7 @@ func (e Evidence) changelogName(changelog []Found) Found {
 	uses, pulls := map[string]int{}, e.pullNumbers()
 	var types []string
 	var ofPulls Tally
-	for _, name := range e.fragmentsIn(folder) {
+	for _, name := range slices.DeleteFunc(e.namesIn(folder), isAboutFragments) {
 		shape, number, typed := fragmentShape(name)
 		uses[shape]++
 		found.Tally.Total++
@@ -78,11 +78,11 @@ func (e Evidence) changelogName(changelog []Found) Found {
 	return found
 }
 
-// fragmentsIn lists the files that a folder has, or lately had.
-func (e Evidence) fragmentsIn(folder string) (names []string) {
+// namesIn lists the files and folders that a folder has, or lately had.
+func (e Evidence) namesIn(folder string) (names []string) {
 	for _, file := range e.Snapshot.Paths {
-		if dir, name := path.Split(file); dir == folder {
-			names = append(names, name)
+		if dir, _ := path.Split(strings.TrimSuffix(file, "/")); dir == folder {
+			names = append(names, file[len(dir):])
 		}
 	}
 	for _, log := range e.Snapshot.Changelogs {
@@ -91,7 +91,7 @@ func (e Evidence) fragmentsIn(folder string) (names []string) {
 		}
 	}
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), isAboutFragments)
+	return slices.Compact(names)
 }
 
 var versionPage = regexp.MustCompile(`^\D*\d+\.[\dx]`)

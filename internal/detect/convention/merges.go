@@ -1,12 +1,10 @@
 package convention
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/detect/stated"
-	"github.com/branchwise/branchwise/internal/phrase"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
 
@@ -14,34 +12,18 @@ import (
 func (e Evidence) mergeMethod() Found {
 	allowed := e.allowedMethods()
 	if len(allowed) == 1 {
-		found := Found{Key: stated.MergeMethod, Values: allowed, Source: &stated.Claim{Enforced: true}}
+		found := Found{Key: vcsconfig.MergeMethodKey, Values: allowed, Source: &stated.Claim{Enforced: true}}
 		if tally := MergedBy(allowed[0]).Count(e.Everyday); tally.Firm() {
 			found.Tally, found.Of = tally, "pull requests"
 		}
 		return found
 	}
-	if e.rebasesMayHide() {
-		return Found{}
-	}
-	claim := e.claim(stated.MergeMethod)
-	var stands Found
 	for _, method := range allowed {
-		found := Found{Key: stated.MergeMethod, Values: []string{method}, Of: "pull requests"}
-		found.Tally = MergedBy(method).Count(e.Everyday)
-		if claim != nil && claim.Values[0] == method {
-			found.Source = claim
-		}
-		switch {
-		case found.Tally.Firm() && claim != nil && found.Source == nil:
-			found.Contradicted = claim
-			found.Practised = fmt.Sprintf("%d of the last %d pull requests were merged by %s",
-				found.Tally.Count, found.Tally.Total, phrase.Code(method))
-			return found
-		case found.Tally.Firm(), found.Source != nil && (found.Tally.Total == 0 || found.Tally.Share() > majority):
-			stands = found
+		if tally := MergedBy(method).Count(e.Everyday); tally.Firm() && !e.rebasesMayHide() {
+			return Found{Key: vcsconfig.MergeMethodKey, Values: []string{method}, Tally: tally, Of: "pull requests"}
 		}
 	}
-	return stands
+	return Found{}
 }
 
 // allowedMethods are those that both the repository and the work branch's rulesets leave open.

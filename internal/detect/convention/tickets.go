@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/branchwise/branchwise/internal/detect/stated"
+	"github.com/branchwise/branchwise/internal/detect/history"
 	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/vcsconfig"
 )
@@ -37,7 +38,7 @@ func (e Evidence) ticketPlaces() []ticketPlace {
 			titles = append(titles, change.Title)
 		}
 		if len(change.Commits) > 0 && len(subjects) < sampleSize {
-			subjects = append(subjects, gitnames.Subject(firstCommit(change).Message))
+			subjects = append(subjects, ticketLines(change))
 		}
 	}
 	return []ticketPlace{
@@ -45,6 +46,19 @@ func (e Evidence) ticketPlaces() []ticketPlace {
 		{vcsconfig.InTitle, "pull requests", titles},
 		{vcsconfig.InCommit, "changes", subjects},
 	}
+}
+
+// ticketLines are the lines of a commit in which the check would find a ticket: the subject, and unless the title
+// stands for a squash, trailers such as "Refs: SHOP-1". A sentence in the body may cite anything.
+func ticketLines(change history.Landing) string {
+	const longestTrailer = 3
+	subject, body, _ := strings.Cut(firstCommit(change).Message, "\n")
+	for line := range strings.Lines(body) {
+		if change.Method != vcsconfig.Squash && len(strings.Fields(line)) <= longestTrailer {
+			subject += "\n" + line
+		}
+	}
+	return subject
 }
 
 func (p ticketPlace) count(ticket *regexp.Regexp) (tally Tally) {
@@ -57,66 +71,54 @@ func (p ticketPlace) count(ticket *regexp.Regexp) (tally Tally) {
 // ticket finds the pattern of the tickets that changes name, and where they name them.
 func (e Evidence) ticket() []Found {
 	places := e.ticketPlaces()
+	found, where := Found{Key: vcsconfig.TicketPatternKey}, Found{Key: vcsconfig.TicketInKey}
 	if keys, anyCase := trackerKeys(places); len(keys) > 0 {
-		// Some work has no ticket in any team, so half of it shows the rule.
-		claim, least := e.claim(stated.TicketIn), majority
-		if keyed := e.claim(stated.TicketPattern); keyed != nil {
-			claim = cmp.Or(claim, keyed)
+		found.Values = []string{patternOf(keys, anyCase, places[0].texts)}
+		ticket := regexp.MustCompile(found.Values[0])
+		share := func(place ticketPlace) float64 { return place.count(ticket).cautiousShare(2) }
+		best := slices.MaxFunc(places, func(a, b ticketPlace) int { return cmp.Compare(share(a), share(b)) })
+		for _, place := range places {
+			if share(place) >= min(share(best), majority) {
+				where.Values = append(where.Values, place.name)
+			}
 		}
-		if claim != nil {
-			least = ignoredShare
-		}
-		if found := ticketIn(places, patternOf(keys, anyCase, places[0].texts), least, claim); found != nil {
-			return found
+		// Much work has no ticket in any team, so a part of it shows the rule.
+		found.Tally, found.Of = best.count(ticket), best.of
+		if found.Tally.Count > history.Several && share(best) >= ignoredShare {
+			return []Found{found, where}
 		}
 	}
 	if tally := places[0].count(regexp.MustCompile(issueNumber)); tally.Firm() {
-		return []Found{{Key: stated.TicketPattern, Values: []string{issueNumber}, Tally: tally, Of: places[0].of}}
+		return []Found{{Key: found.Key, Values: []string{issueNumber}, Tally: tally, Of: places[0].of}}
 	}
 	return nil
 }
 
-// ticketIn keeps the places where at least that share of the texts name a ticket.
-func ticketIn(places []ticketPlace, pattern string, least float64, claim *stated.Claim) []Found {
-	ticket := regexp.MustCompile(pattern)
-	found := Found{Key: stated.TicketPattern, Values: []string{pattern}, Source: claim}
-	where := Found{Key: stated.TicketIn, Source: claim}
-	for _, place := range places {
-		if tally := place.count(ticket); tally.cautiousShare(2) >= least {
-			where.Values = append(where.Values, place.name)
-			if tally.cautiousShare(2) > found.Tally.cautiousShare(2) {
-				found.Tally, found.Of = tally, place.of
-			}
-		}
-	}
-	if where.Values == nil {
-		return nil
-	}
-	return []Found{found, where}
-}
-
 // trackerKeys lists the keys in use, the commonest first, and says whether they are often typed in lower case.
 func trackerKeys(places []ticketPlace) (keys []string, anyCase bool) {
-	numbers := map[string]map[string]bool{}
-	uses, capitals := map[string]int{}, map[string]int{}
+	numbers, uses, capitals := map[string][]string{}, map[string]int{}, map[string]int{}
 	for _, place := range places {
 		for _, text := range place.texts {
 			for written, number := range gitnames.Tickets(text) {
 				key := strings.ToUpper(written)
-				if numbers[key] == nil {
-					numbers[key] = map[string]bool{}
+				if !slices.Contains(numbers[key], number) {
+					numbers[key] = append(numbers[key], number)
 				}
-				numbers[key][number] = true
 				if uses[key]++; written == key {
 					capitals[key]++
 				}
 			}
 		}
 	}
-	var inCapitals Tally
 	maps.DeleteFunc(uses, func(key string, _ int) bool {
-		return len(numbers[key]) < fewestTickets || capitals[key] == 0
+		if capitals[key] > 0 {
+			return len(numbers[key]) < fewestTickets
+		}
+		// A word that is never in capitals must number half the branches, and higher than a series such as part-2.
+		high := history.Count(numbers[key], func(number string) bool { return len(number) > 2 })
+		return high < max(fewestToJudge, len(places[0].texts)/2) || gitnames.TopicPrefix(strings.ToLower(key)+"-") != ""
 	})
+	var inCapitals Tally
 	for key, n := range uses {
 		inCapitals.Count, inCapitals.Total = inCapitals.Count+capitals[key], inCapitals.Total+n
 	}

@@ -85,14 +85,9 @@ func Titles(changes []history.Landing) (titles []string) {
 	return titles
 }
 
-// titleFormat finds the most exact shape that the titles firmly keep to. A gate's own shape counts first.
+// titleFormat finds the most exact shape that the titles firmly keep to.
 func (e Evidence) titleFormat(conventional bool) Found {
 	titles := Titles(e.Everyday)
-	if claim := e.claim(stated.TitleFormat); claim != nil {
-		if tally := fitting(vcsconfig.Shape(claim.Values[0]), titles); tally.Total < newRuleSample || tally.Habitual() {
-			return Found{Key: claim.Key, Values: claim.Values, Tally: tally, Of: "titles", Source: claim}
-		}
-	}
 	types := map[string][]string{} // by shape, with an entry for each title that has it
 	for _, title := range titles {
 		for shape, typed := range shapesOf(title) {
@@ -110,7 +105,7 @@ func (e Evidence) titleFormat(conventional bool) Found {
 			if conventional && shape == "{type}: {summary}" { // commit_style has said it.
 				break
 			}
-			return Found{Key: stated.TitleFormat, Values: []string{string(shape)}, Tally: tally, Of: "titles"}
+			return Found{Key: vcsconfig.TitleFormatKey, Values: []string{string(shape)}, Tally: tally, Of: "titles"}
 		}
 	}
 	return Found{}

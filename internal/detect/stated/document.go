@@ -238,9 +238,8 @@ func hasKeyword(text string) bool {
 		letter := 'a' <= first && first <= 'z'
 		if letter && !inWord {
 			switch string([]byte{first, text[i+1] | lowerCase, text[i+2] | lowerCase, text[i+3] | lowerCase}) {
-			case "bran", "pull", "targ", "agai", "comm", "chan", "news", "sign", "back", "cher", "merg", "squa",
-				"jira", "tick", "hotf", "git ", "conv", "town", "upme", "base", "frag", "feat", "fixe", "bugf", "brea",
-				"cont", "patc", "star", "subm":
+			case "bran", "pull", "targ", "agai", "comm", "chan", "news", "sign", "back", "cher", "merg", "hotf",
+				"git ", "conv", "upme", "base", "feat", "fixe", "bugf", "brea", "cont", "patc", "star", "subm":
 				return true
 			}
 			if text[i] == 'P' && text[i+1] == 'R' {

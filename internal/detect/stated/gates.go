@@ -8,16 +8,6 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-const scopedTitle = "{type}({scope}): {summary}"
-
-// requiredScope reads the title check's switch, or commitlint's rule that a scope is never empty.
-func requiredScope(_ repository, setting []string) []string {
-	if setting[0] == "true" || slices.Equal(setting, []string{"2", "never"}) {
-		return []string{scopedTitle}
-	}
-	return nil
-}
-
 var fragmentType = pattern(`^[a-z_-]{1,20}$`)
 
 // readTowncrier claims the name that towncrier gives a fragment: an issue, a type, and the changelog's extension.

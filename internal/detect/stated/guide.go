@@ -62,30 +62,28 @@ func containsOneOf(text, parts string) bool {
 
 // Headings under which a README speaks to contributors, and under which any guide speaks to those who release.
 const (
-	contributingHeadings = "contribut*|develop*|pull request*|pr|prs|branch*|workflow|commit*|git|" +
-		"convention*|hacking|involved|collaborat*|guidelines"
-	releasingHeadings = "releas*|publish*|deploy*|maintainer*|committer*|promot*"
+	contributingHeadings = "contribut*|develop*|pull request*|branch*|commit*"
+	releasingHeadings    = "releas*|publish*|deploy*|maintainer*|committer*|promot*"
 )
 
 func (repo repository) readGuide(g guide) (claims []Claim) {
-	var naming branchNaming
+	var toContributors []sentence
 	for _, s := range sentencesOf(g) {
 		s.forReleasers = g.audience == releasers || s.heading.has(releasingHeadings) &&
 			!s.heading.has("note*|branch*|contribut*|pull request*|changelog*|changeset*")
 		found := repo.nominations(s)
 		// A product may do backports, lint commits or write changelogs, and its README then says how.
 		if g.audience != users || s.headings.has(contributingHeadings) {
-			for _, read := range ruleReaders {
-				found = append(found, read(repo, s)...)
-			}
-			naming.read(s)
+			found = slices.Concat(found, commitStyleClaims(s), signOffClaims(s), repo.changelogClaims(s),
+				repo.backportClaims(s))
+			toContributors = append(toContributors, s)
 		}
 		for _, claim := range found {
 			claim.Line = s.line
 			claims = append(claims, claim)
 		}
 	}
-	claims = append(claims, naming.claims()...)
+	claims = append(claims, namingClaims(toContributors)...)
 	for i := range claims {
 		claims[i].Path = g.Path
 	}

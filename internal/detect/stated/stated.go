@@ -17,6 +17,7 @@ type Claim struct {
 	// Key is a convention's key, such as work_branch.
 	Key string
 	// Values are branch names, paths or fixed words, never a file's sentences.
+	// A guide's claim on the changelog has none, because the files show the kind of entry.
 	Values []string
 	// Denied means that the source rules the values out, or with no values, says that there is no such rule.
 	Denied bool
@@ -66,12 +67,8 @@ const (
 	ChangelogPath  = vcsconfig.ChangelogPathKey
 	CommitStyle    = vcsconfig.CommitStyleKey
 	CommitTypes    = vcsconfig.CommitTypesKey
-	MergeMethod    = vcsconfig.MergeMethodKey
 	RequiredLabels = vcsconfig.RequiredLabelsKey
 	SignOff        = vcsconfig.SignOffKey
-	TicketIn       = vcsconfig.TicketInKey
-	TicketPattern  = vcsconfig.TicketPatternKey
-	TitleFormat    = vcsconfig.TitleFormatKey
 )
 
 // Read lists the claims of a repository, the most trustworthy first: tools' settings, then guides

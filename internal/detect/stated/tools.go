@@ -22,18 +22,21 @@ type tool struct {
 const (
 	workflows  = ".github/workflows/*"
 	hooks      = ".pre-commit-config.y*ml|lefthook.y*ml|.lefthook.y*ml|commit-msg"
+	manifests  = "package.json|pyproject.toml"
 	commitlint = "commitlint.config.*|.commitlintrc*|package.json"
-	commitizen = ".cz.*|cz.*|pyproject.toml"
+	linters    = ".cz*|cz.*|.gitlint|committed.toml|.conform.y*ml"
 	towncrier  = "towncrier.toml|pyproject.toml"
 	mergify    = ".mergify.y*ml|mergify.y*ml|.mergify/config.y*ml"
 	gitTown    = ".git-branches.toml|.git-town.toml|git-town.toml"
 	gitVersion = "gitversion.y*ml|.gitversion.y*ml"
 	renovate   = "renovate.json*|.renovaterc*"
-	danger     = "dangerfile*"
-	releaserc  = ".releaserc*|release.config.*"
 
-	titleChecks = "action-semantic-pull-request|conventional-commit|conventional-pr|conventional-pull-request|" +
-		"conventional_commit|commitlint|semantic-pr|cocogitto|cz check|commitsar|commisery|convco"
+	releaseTools  = ".releaserc*|release.config.*|.versionrc*|release-please-config.json|cog.toml"
+	fragmentTools = ".changie.y*ml|.github/chronographer.y*ml|reno.y*ml|beachball.config.*|changelogs/config.y*ml|" +
+		"releasenotes/config.y*ml|.chloggen/config.y*ml"
+
+	titleChecks = "semantic-pull-request|semantic-pr|conventional-commit|conventional_commit|conventional-p|" +
+		"commitlint|release-please-action"
 	signOffChecks = "dco-check|/dco@|actions-dco|dco-action|check-dco|dco_check|check-signoff|signoff-check"
 	labelBots     = "tibdex/backport|korthout/backport-action|zeebe-io/backport-action|vachashah/backport"
 	prefixBots    = "sqren/backport-github-action|sorenlouv/backport-github-action"
@@ -50,32 +53,15 @@ var tools = []tool{
 		key: CommitStyle, otherwise: conventional,
 	},
 	{files: commitlint, marks: "type-enum", key: CommitTypes, setting: "type-enum", read: lintedTypes},
-	{files: commitlint, marks: "issueprefixes", key: TicketPattern, setting: "issuePrefixes", read: ticketKeys},
-	{files: commitizen, marks: "cz_conventional_commits", key: CommitStyle, otherwise: conventional},
-	{files: "cog.toml|.convco|.commitsar.y*ml|.versionrc*|" + releaserc, key: CommitStyle, otherwise: conventional},
-	{files: "release-please-config.json|.github/semantic.y*ml", key: CommitStyle, otherwise: conventional},
-	{files: ".github/semantic.y*ml", key: CommitTypes, setting: "types", read: commitTypes},
-	{files: ".gitlint", marks: "contrib-title-conventional-commits", key: CommitStyle, otherwise: conventional},
-	{files: "committed.toml", marks: `"conventional"`, key: CommitStyle, otherwise: conventional},
-	{files: "committed.toml", marks: "allowed_types", key: CommitTypes, setting: "allowed_types", read: commitTypes},
-	{files: ".czrc|package.json", marks: "cz-conventional-changelog", key: CommitStyle, otherwise: conventional},
-	{files: ".conform.y*ml", marks: "conventional:", key: CommitStyle, otherwise: conventional},
-	{
-		files: ".github/pr-title-checker-config.json|.github/prlint.json", marks: "feat",
-		key: CommitStyle, otherwise: conventional,
-	},
-	{files: hooks, marks: "conventional-pre-commit|commitizen", key: CommitStyle, otherwise: conventional},
-	{files: workflows, marks: titleChecks + "|release-please-action", key: CommitStyle, otherwise: conventional},
+	{files: manifests, marks: "cz-conventional|cz_conventional", key: CommitStyle, otherwise: conventional},
+	{files: linters + "|" + hooks, marks: "conventional|commitizen", key: CommitStyle, otherwise: conventional},
+	{files: releaseTools + "|.github/semantic.y*ml", key: CommitStyle, otherwise: conventional},
+	{files: workflows, marks: titleChecks, key: CommitStyle, otherwise: conventional},
 	{files: workflows, marks: "semantic-pull-request@", key: CommitTypes, setting: "with types", read: commitTypes},
-	{files: workflows, marks: "task_types", key: CommitTypes, setting: "with task_types", read: commitTypes},
-	{files: workflows, marks: "requirescope", key: TitleFormat, setting: "with requireScope", read: requiredScope},
-	{files: commitlint, marks: "scope-empty", key: TitleFormat, setting: "scope-empty", read: requiredScope},
 
 	{files: ".github/dco.y*ml", key: SignOff, otherwise: yes},
 	{files: workflows + "|" + hooks, marks: signOffChecks, key: SignOff, otherwise: yes},
-	{files: ".conform.y*ml", marks: "dco: true", key: SignOff, otherwise: yes},
-	{files: ".gitlint", marks: "contrib-body-requires-signed-off-by", key: SignOff, otherwise: yes},
-	{files: ".asf.y*ml", marks: "autolink_jira", key: TicketPattern, setting: "autolink_jira", read: ticketKeys},
+	{files: linters, marks: "dco: true|requires-signed-off-by", key: SignOff, otherwise: yes},
 
 	{files: ".changeset/config.json", key: Changelog, otherwise: changeset},
 	{files: ".changeset/config.json", key: ChangelogName, otherwise: "{summary}.md"},
@@ -90,17 +76,8 @@ var tools = []tool{
 		key: ChangelogPath, setting: "tool towncrier directory", read: fragmentFolder,
 	},
 	{files: "pyproject.toml", marks: "[tool.scriv", key: Changelog, otherwise: fragment},
-	{files: ".changie.y*ml|.github/chronographer.y*ml|reno.y*ml", key: Changelog, otherwise: fragment},
-	{
-		files: "changelogs/config.y*ml|releasenotes/config.y*ml|.chloggen/config.y*ml",
-		key:   Changelog, otherwise: fragment,
-	},
-	{files: danger, marks: "changelog", key: Changelog, otherwise: edit},
-	{files: "beachball.config.*", key: Changelog, otherwise: fragment},
-	{
-		files: workflows, marks: "towncrier check|towncrier.check|chloggen|beachball",
-		key: Changelog, otherwise: fragment,
-	},
+	{files: fragmentTools, key: Changelog, otherwise: fragment},
+	{files: "dangerfile*", marks: "changelog", key: Changelog, otherwise: edit},
 	{files: workflows, marks: "changelog-enforcer|changelog-check|changelog-reminder", key: Changelog, otherwise: edit},
 
 	{files: workflows, marks: labelBots + "|" + prefixBots + "|" + otherBots, key: BackportMethod, otherwise: bot},
@@ -122,16 +99,13 @@ var tools = []tool{
 	{files: workflows, marks: mergeUps, key: BackportMethod, otherwise: mergeUp},
 
 	{files: gitTown, key: WorkBranch, setting: "branches main", read: oneBranch},
-	{files: gitTown, marks: "squash-merge", key: MergeMethod, otherwise: squash},
 	{files: gitVersion, key: WorkBranch, setting: "branches feature source-branches", read: firstBranch},
 	{files: gitVersion, key: HotfixBase, setting: "branches hotfix source-branches", read: oneBranch},
 	{files: gitVersion, marks: "hotfix", key: HotfixName, otherwise: "hotfix/*"},
-	{files: danger, marks: "hotfix/", key: HotfixName, otherwise: "hotfix/*"},
 	{files: workflows, marks: "hotfix", key: HotfixName, setting: "on branches", read: hotfixPattern},
 	{files: workflows, marks: "pr-target-branch-action", key: WorkBranch, setting: "with change-to", read: oneBranch},
 	{files: renovate, marks: "basebranches", key: WorkBranch, setting: "baseBranches", read: oneBranch},
 	{files: renovate, marks: "basebranchpatterns", key: WorkBranch, setting: "baseBranchPatterns", read: oneBranch},
-	{files: ".kodiak.toml", key: MergeMethod, setting: "merge method", read: mergeMethod},
 }
 
 // Short names for the fixed values, which keep the table readable.
@@ -144,5 +118,4 @@ const (
 	bot          = vcsconfig.BackportBot
 	cherryPick   = vcsconfig.CherryPick
 	mergeUp      = vcsconfig.MergeUp
-	squash       = vcsconfig.Squash
 )

@@ -39,13 +39,6 @@ func hotfixPattern(_ repository, patterns []string) []string {
 	return nil
 }
 
-func mergeMethod(_ repository, methods []string) []string {
-	if slices.Contains([]string{"merge", squash, "rebase"}, methods[0]) {
-		return methods[:1]
-	}
-	return nil
-}
-
 var commitType = pattern(`^[A-Za-z][A-Za-z0-9]{0,19}$`)
 
 // commitTypes gives all the types or none, as a part of the list would forbid the rest.
@@ -67,18 +60,6 @@ func lintedTypes(repo repository, rule []string) []string {
 		return nil
 	}
 	return commitTypes(repo, rule[2:])
-}
-
-var trackerKey = pattern(`^[A-Z][A-Z0-9]{1,14}$`)
-
-// ticketKeys gives the keys of a tracker's projects, such as PROJ.
-func ticketKeys(_ repository, prefixes []string) (keys []string) {
-	for _, prefix := range prefixes {
-		if key := strings.TrimSuffix(prefix, "-"); trackerKey().MatchString(key) {
-			keys = including(keys, key)
-		}
-	}
-	return keys
 }
 
 func labelOfPrefix(_ repository, prefixes []string) []string {

@@ -13,9 +13,6 @@ func (repo repository) readWorkflow(s *settings) (claims []Claim) {
 	if !strings.Contains(s.lowerText, "pull_request") {
 		return nil
 	}
-	if line := s.lineOf("feat"); line > 0 && strings.Contains(s.lowerText, "|fix|") {
-		claims = append(claims, Claim{Key: CommitStyle, Values: []string{conventional}, Line: line})
-	}
 	if line := s.lineOf("exit 1|setfailed"); line > 0 && s.lineOf("signed-off-by") > 0 {
 		claims = append(claims, Claim{Key: SignOff, Values: []string{yes}, Line: s.lineOf("signed-off-by")})
 	}
