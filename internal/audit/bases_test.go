@@ -30,7 +30,7 @@ import (
 var refit = flag.Bool("refit", false, "rewrite detect/base/weights.json")
 
 // Each column was written to speak one way, and some have only a few examples. So weights start from one prior.
-const prior, shrinkage = 3.5, 0.3
+const prior, shrinkage = 3.0, 0.6
 
 // lesson is one kind's rows in one repository, with those that its label accepts.
 type lesson struct {
@@ -58,7 +58,7 @@ func lessonsOf(label audit.Label, s *snapshot.Snapshot) (lessons []lesson) {
 		}
 	}
 	everyday := slices.Concat(label.Answers("feature"), label.Answers("fix"), []string{label.WorkBranch})
-	if slices.Contains(everyday, s.DefaultBranch) {
+	if slices.Contains([]string{label.WorkBranch, label.Rules["feature"], label.Rules["fix"]}, s.DefaultBranch) {
 		everyday = []string{s.DefaultBranch}
 	}
 	if teach(base.Trunk, everyday); slices.Contains(everyday, h.Work) {
@@ -106,7 +106,9 @@ func fitKind(lessons []lesson) map[string]float64 {
 		weights = logit.Fit(choices, signed, prior, shrinkage)
 	}
 	for c, column := range columns {
-		fitted[column] = max(0, math.Round(weights[c]*100)/100)
+		if fitted[column] = math.Round(weights[c]*100) / 100; !signed[c] {
+			fitted[column] = max(0, fitted[column])
+		}
 	}
 	return fitted
 }

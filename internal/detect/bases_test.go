@@ -239,6 +239,47 @@ func TestEachKindOfChangeGetsItsOwnBase(t *testing.T) {
 			t.pulls(4, sample.Pull{Base: "2025.04", Method: sample.Squash, Title: "Write the notes"})
 			t.pulls(6, sample.Pull{Method: sample.Squash})
 		}, routes{feature: "main"}},
+		"a guide that divides the changes between two level branches": {"maint",
+			guided("Bug fixes go to `maint`, and new features to `master`.", func(t *team) {
+				t.pulls(20, sample.Pull{Method: sample.Squash})
+				t.Branch("master", "maint")
+			}), routes{feature: "master", fix: "maint"}},
+		"a branch that only takes a tool's updates": {"main", func(t *team) {
+			t.File(".github/dependabot.yml", "updates:\n  - package-ecosystem: npm\n    target-branch: updates\n")
+			t.Commit("main", "dev-1", "Set up updates")
+			pullsOnly(t)
+			t.Branch("updates", "main")
+			t.pulls(8, sample.Pull{Base: "updates", Author: "dependabot[bot]", Title: "Bump a from 1 to 2"})
+		}, routes{feature: "main"}},
+		"a hotfix release of which only the merge back is seen": {"develop", func(t *team) {
+			promoting("develop", true, "main")(t)
+			t.Branch("hotfix/1.0.1", "main")
+			t.Commit("hotfix/1.0.1", "dev-1", "Retry once")
+			t.Merge("develop", "hotfix/1.0.1", "dev-1")
+			t.Delete("hotfix/1.0.1")
+		}, routes{feature: "develop", hotfix: "main"}},
+		"a develop that a version line is merged into": {"1.4.x", func(t *team) {
+			t.pulls(10, sample.Pull{Method: sample.Squash})
+			t.Branch("develop", "1.4.x")
+			for range 4 {
+				t.pulls(3, sample.Pull{Method: sample.Squash, Title: "Add an export"})
+				t.pulls(1, sample.Pull{Base: "develop", Method: sample.Squash, Title: "Drop an option"})
+				t.Merge("develop", "1.4.x", "dev-1")
+			}
+		}, routes{feature: "1.4.x", breaking: "develop", backports: vcsconfig.MergeUp}},
+		"work collected on a branch for each release": {"main", func(t *team) {
+			for minor := range 4 {
+				release := fmt.Sprintf("1.%d.0/release", minor)
+				t.Branch(release, "main")
+				if minor == 3 {
+					t.pulls(1, sample.Pull{Base: release})
+					break
+				}
+				t.pulls(10, sample.Pull{Base: release})
+				t.Pull(sample.Pull{Base: "main", Head: release})
+				t.Tag(fmt.Sprintf("v1.%d.0", minor), "main")
+			}
+		}, routes{feature: "1.3.0/release"}},
 		"a guide tells which of two level branches takes the work": {"main",
 			guided("Open pull requests against the `develop` branch.", func(t *team) {
 				t.pushes(30, "main", "Tidy up")

@@ -11,19 +11,20 @@ import (
 )
 
 const (
-	// worthAsking is the chance from which another answer makes a rule a close call.
-	worthAsking                = 0.1
+	// worthAsking is the chance of another answer from which a person is asked at all.
+	// Once they are, one more choice or question costs little, and needs only worthAdding.
+	worthAsking, worthAdding   = 0.15, 0.04
 	mostQuestions, mostChoices = 2, 3
 )
 
 // questions are the close calls among a reading's conventions, the closest first.
 func (l *layout) questions(c vcsconfig.Conventions) (questions []Question) {
 	doubt := map[string]float64{}
-	ask := func(key, proposed, fallback string, rows []base.Row) {
+	ask := func(key, proposed, fallback string, least float64, rows []base.Row) {
 		choices := []string{cmp.Or(proposed, fallback)}
 		for _, row := range rows {
 			value := cmp.Or(row.Value, fallback)
-			if row.Chance >= worthAsking && value != "" && !slices.Contains(choices, value) {
+			if row.Chance >= least && value != "" && !slices.Contains(choices, value) {
 				choices, doubt[key] = append(choices, value), doubt[key]+row.Chance
 			}
 		}
@@ -31,19 +32,17 @@ func (l *layout) questions(c vcsconfig.Conventions) (questions []Question) {
 			questions = append(questions, Question{key, choices[:min(len(choices), mostChoices)]})
 		}
 	}
-	// While this one is open the check fails nothing, so a rival must be in use or be much likelier.
-	rivals := slices.Concat(l.rankings[stated.WorkBranch], l.rankings[base.Trunk][1:])
-	ask(stated.WorkBranch, c.WorkBranch, l.Work, history.Where(rivals, func(row base.Row) bool {
-		inUse := len(l.ChangesOn(cmp.Or(row.Value, l.Work), history.Recently)) >= history.Several
-		return inUse || row.Value == c.DefaultBranch || row.Chance >= 3*worthAsking
-	}))
-	ask(stated.FixBranch, cmp.Or(c.FixBranch, c.WorkBranch), l.Work, l.rankings[stated.FixBranch])
-	ask(stated.BreakingBranch, c.BreakingBranch, c.WorkBranch, l.rankings[stated.BreakingBranch])
-	ask(stated.HotfixBase, c.HotfixBase, cmp.Or(c.FixBranch, c.WorkBranch), l.hotfixRoutes(c))
-	// A wrong method costs less than a wrong base, so it takes twice the doubt.
-	ask(stated.BackportMethod, c.BackportMethod, "",
-		history.Where(l.rankings[stated.BackportMethod], func(r base.Row) bool { return r.Chance >= 2*worthAsking }))
+	fix, rows := cmp.Or(c.FixBranch, c.WorkBranch), l.rankings
+	// While this one is open the check fails nothing, so it is never added lightly.
+	ask(stated.WorkBranch, c.WorkBranch, l.Work, worthAsking, slices.Concat(rows[stated.WorkBranch], rows[base.Trunk][1:]))
+	ask(stated.FixBranch, fix, l.Work, worthAdding, rows[stated.FixBranch])
+	ask(stated.BreakingBranch, c.BreakingBranch, c.WorkBranch, worthAdding, rows[stated.BreakingBranch])
+	ask(stated.HotfixBase, c.HotfixBase, fix, worthAdding, l.hotfixRoutes(c))
+	ask(stated.BackportMethod, c.BackportMethod, "", worthAsking, rows[stated.BackportMethod])
 	slices.SortStableFunc(questions, func(a, b Question) int { return cmp.Compare(doubt[b.Key], doubt[a.Key]) })
+	if len(questions) == 0 || doubt[questions[0].Key] < worthAsking {
+		return nil
+	}
 	return questions[:min(len(questions), mostQuestions)]
 }
 
@@ -51,7 +50,10 @@ func (l *layout) questions(c vcsconfig.Conventions) (questions []Question) {
 // in doubt, and fixes that were made on production are always a reason to ask.
 func (l *layout) hotfixRoutes(c vcsconfig.Conventions) (routes []base.Row) {
 	for _, row := range l.rankings[stated.HotfixBase] {
-		if row.Value == "" && len(l.Hotfixes(c.HotfixBase)) == 0 || row.Evidence[base.DirectFixes] >= 0.5 {
+		fixes := history.Count(l.ChangesOn(row.Value, history.Year), func(change history.Landing) bool {
+			return change.Route == history.PullRequest && change.IsFix() && !change.Copy && change.AlsoOn == ""
+		})
+		if row.Value == "" && len(l.Hotfixes(c.HotfixBase)) == 0 || fixes >= history.Several {
 			row.Chance = max(row.Chance, worthAsking)
 		}
 		if row.Value == "" || slices.Contains(releasedOn(c), row.Value) {

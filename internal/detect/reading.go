@@ -43,19 +43,21 @@ func (r *Reading) addBranches(l *layout, name, best workflow.Name) {
 	if landed := l.landedOn(work); landed.Share() > 0.5 {
 		r.support(stated.WorkBranch, landed, "changes")
 	}
-	// A person who picks another workflow has said that the branches are not used as they seem to be.
-	asSeen := work == l.Work && (name == best || role == workflow.VersionRole)
-	if asSeen {
-		r.addBases(l)
-	}
-	if r.Flow = topicSteps(l, name, *c); c.FixBranch != "" || c.BreakingBranch != "" {
-		r.Flow = baseSteps(l, *c)
-	}
 	switch role {
 	case workflow.ProductionRole:
 		r.addProduction(l, work)
 	case workflow.EnvironmentRole:
 		r.addEnvironments(l)
+	}
+	// A person who picks another workflow has said that the branches are not used as they seem to be.
+	asSeen := work == l.Work && (name == best || role == workflow.VersionRole)
+	if asSeen {
+		r.addBases(l)
+	}
+	if c.FixBranch != "" || c.BreakingBranch != "" {
+		r.Flow = append(baseSteps(l, *c), r.Flow...)
+	} else {
+		r.Flow = append(topicSteps(l, name, *c), r.Flow...)
 	}
 	if work == l.Work && (c.ProductionBranch != "" || len(c.Environments) > 0) {
 		r.addHotfixes(l)
@@ -113,7 +115,7 @@ func (l *layout) inDoubt(change history.Landing) bool {
 
 func (r *Reading) addBases(l *layout) {
 	c := &r.Conventions
-	if feature := l.rankings.Best(stated.WorkBranch); feature != "" {
+	if feature := l.rankings.Best(stated.WorkBranch); feature != "" && !slices.Contains(releasedOn(*c), feature) {
 		c.WorkBranch = feature
 		delete(r.Support, stated.WorkBranch)
 	}

@@ -14,11 +14,12 @@ type Facts struct {
 	Claims []stated.Claim
 }
 
-// Nominated lists the branches that the files call the base of an everyday or a breaking change.
+// Nominated lists the branches that guides call the base of an everyday or a breaking change.
+// A tool's settings may name one that only the tool uses.
 func Nominated(claims []stated.Claim) (names []string) {
 	keys := []string{stated.WorkBranch, stated.FixBranch, stated.BreakingBranch}
 	for _, claim := range claims {
-		if !claim.Denied && slices.Contains(keys, claim.Key) {
+		if !claim.Denied && !claim.Enforced && slices.Contains(keys, claim.Key) {
 			names = append(names, claim.Values...)
 		}
 	}
@@ -27,12 +28,8 @@ func Nominated(claims []stated.Claim) (names []string) {
 
 // Claim finds the most trustworthy statement that a key has this value, or any value if that is empty.
 func (f Facts) Claim(key, value string) *stated.Claim {
-	for i, claim := range f.Claims {
-		if claim.Key == key && !claim.Denied && slices.ContainsFunc(claim.Values, func(written string) bool {
-			return value == "" || f.means(written, value)
-		}) {
-			return &f.Claims[i]
-		}
+	if i := slices.IndexFunc(f.Claims, func(c stated.Claim) bool { return f.gives(c, key, value) }); i >= 0 {
+		return &f.Claims[i]
 	}
 	return nil
 }
@@ -55,6 +52,31 @@ func (f Facts) means(written, value string) bool {
 }
 
 func (f Facts) states(key, value string) float64 { return is(f.Claim(key, value) != nil) }
+
+func (f Facts) gives(claim stated.Claim, key, value string) bool {
+	return claim.Key == key && !claim.Denied && slices.ContainsFunc(claim.Values, func(written string) bool {
+		return value == "" || f.means(written, value)
+	})
+}
+
+// trust is 1 if a guide that contributors read first plainly gives a key this value, and a half if any file does.
+func (f Facts) trust(key, value string) (trust float64) {
+	for _, c := range f.Claims {
+		if f.gives(c, key, value) {
+			trust = max(trust, 0.5+is(c.ForContributors() && !c.Vague && len(c.Values) == 1)/2)
+		}
+	}
+	return trust
+}
+
+// divides reports whether one guide sends features to one branch, and fixes only to another.
+func (f Facts) divides(features, fixes string) bool {
+	return f.Claim(stated.FixBranch, features) == nil && slices.ContainsFunc(f.Claims, func(fix stated.Claim) bool {
+		return f.gives(fix, stated.FixBranch, fixes) && slices.ContainsFunc(f.Claims, func(c stated.Claim) bool {
+			return c.Path == fix.Path && f.gives(c, stated.WorkBranch, features)
+		})
+	})
+}
 
 // currentReleaseLine is the newest series that has had a release, unless that is the trunk.
 func (f Facts) currentReleaseLine() string {

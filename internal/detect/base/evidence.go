@@ -10,12 +10,8 @@ import (
 	"github.com/branchwise/branchwise/internal/gitnames"
 )
 
-const (
-	// Usual is the column of the row that needs no evidence: the default branch, or no rule of its own.
-	Usual = "usual"
-	// DirectFixes is the column for the fixes that production took first. It is a half at three of them.
-	DirectFixes = "direct fixes"
-)
+// Usual is the column of the row that needs no evidence: the default branch, or no rule of its own.
+const Usual = "usual"
 
 func is(fact bool) float64 {
 	if fact {
@@ -29,56 +25,80 @@ func share[N int | float64](part, rest N) float64 { return float64(part) / float
 
 func stale(side history.Side) float64 { return history.Fade(side.Idle, history.Recently) - 1 }
 
-// trunkRows has a row for the default branch and for each other long-lived one.
-func (f Facts) trunkRows() []Row {
+// firstHand yields the changes that were made for their branch. A rebase commits many at once, and they count as one.
+func (f Facts) firstHand(yield func(*history.Landing) bool) {
+	const atOnce = 10 * time.Second
+	later := map[string]time.Time{}
+	for i := range f.Changes {
+		change := &f.Changes[i]
+		if !change.Copy && later[change.Branch].Sub(change.At).Abs() > atOnce && !yield(change) {
+			return
+		}
+		later[change.Branch] = change.At
+	}
+}
+
+// taken weighs the changes that each branch took, the older ones for less. Their sum is under the empty name.
+func (f Facts) taken() map[string]float64 {
 	// In a busy repository, a change also halves in weight with each this many later ones.
 	const laterChangesPerHalving = 30
-	taken, total := map[string]float64{}, 0.0
-	for i, change := range f.Changes {
-		weight := history.Fade(f.Age(change.At), history.HalfLife) * math.Exp2(-float64(i)/laterChangesPerHalving)
+	taken, later := map[string]float64{}, 0.0
+	for change := range f.firstHand {
+		weight := history.Fade(f.Age(change.At), history.HalfLife) * math.Exp2(-later/laterChangesPerHalving)
+		later++
 		if change.Route != history.PullRequest {
 			weight /= 2 // A pull request is often several commits.
 		}
-		if change.AlsoOn != "" {
-			weight /= 10
+		if change.AlsoOn == "" {
+			taken[change.Branch] += weight
+			taken[""] += weight
 		}
-		if !change.Copy && (change.AlsoOn == "" || change.Branch == f.Work) {
-			taken[change.Branch], total = taken[change.Branch]+weight, total+weight
+	}
+	// Where work is collected on a branch for each release, the next one carries on from those that were merged.
+	for _, ended := range f.SidesIn(history.Ended) {
+		for _, next := range f.SidesIn(history.Ahead) {
+			if ended.Contained && gitnames.Family(next.Name) == gitnames.Family(ended.Name) {
+				taken[next.Name] += taken[ended.Name]
+			}
 		}
+	}
+	return taken
+}
+
+// trunkRows has a row for the default branch and for each other long-lived one.
+func (f Facts) trunkRows() []Row {
+	main, taken := f.Snapshot.Branch(f.Snapshot.DefaultBranch), f.taken()
+	if main == nil {
+		return nil
 	}
 	takes := func(name string, idle time.Duration, evidence Evidence) Row {
 		const quietSpell = 2 * history.Day // A release leaves commits on one of two branches just after.
 		since := history.Count(f.Changes, func(l history.Landing) bool { return f.Age(l.At) < idle-quietSpell })
 		evidence["stopped"] = -history.Saturating(since, history.Several)
-		promotions := f.Weigh(history.Where(f.On(name, history.Year, f.Transfers), func(t history.Landing) bool {
-			return f.Role(t.From) <= f.Role(name) // The others are merges back or upward.
-		}))
-		evidence["share of changes"] = share(taken[name], total-taken[name])
-		evidence["takes promotions"] = -share(promotions, f.Weigh(f.ChangesOn(name, history.Year)))
+		evidence["share of changes"] = share(taken[name], taken[""]-taken[name])
+		evidence["nominated"] = max(f.trust(stated.WorkBranch, name), f.trust(stated.FixBranch, name))
 		return Row{Value: name, Evidence: evidence}
 	}
-	main := f.Snapshot.DefaultBranch
-	if f.Snapshot.Branch(main) == nil {
-		return nil
-	}
-	chosen := f.Role(main) == history.Integration || f.Role(main) == history.Versioned
-	rows := []Row{takes(main, f.Age(f.Snapshot.Branch(main).CommittedAt), Evidence{
-		Usual:               1,
-		"chosen as default": is(chosen) * min(1, 2*taken[main]), // One new commit shows that it is meant.
-		"default nominated": max(f.states(stated.WorkBranch, main), f.states(stated.FixBranch, main)),
-	})}
+	// Such a default is meant, unless it takes nothing while the mainline does.
+	chosen := (f.Role(main.Name) == history.Integration || f.Role(main.Name) == history.Versioned) &&
+		(taken[main.Name] > 0.25 || !slices.ContainsFunc(f.Sides, func(s history.Side) bool {
+			return s.Role == history.Mainline && taken[s.Name] > 1
+		}))
+	rows := []Row{takes(main.Name, f.Age(main.CommittedAt), Evidence{Usual: 1, "chosen as default": is(chosen)})}
 	for _, side := range f.Sides {
-		nominated := f.states(stated.WorkBranch, side.Name)
-		unusual := side.Role == history.Standing && gitnames.NamedFor(side.Name) == ""
+		kind, nominated := gitnames.NamedFor(side.Name), f.Claim(stated.WorkBranch, side.Name) != nil
+		if kind != "" && kind != "fix" || !nominated && f.Claim(stated.BreakingBranch, side.Name) != nil {
+			continue // It is kept for a later version.
+		}
+		// One that was only cut from the default branch has the same past, and shows nothing.
+		used := !side.Contained ||
+			slices.ContainsFunc(f.Transfers, func(t history.Landing) bool { return t.From == side.Name })
 		rows = append(rows, takes(side.Name, side.Idle, Evidence{
-			"named for integration": is(side.Role == history.Integration),
+			"named for development": is(used && side.Role == history.Integration && gitnames.NamesDevelopment(side.Name)),
 			"named for production":  -is(side.Role == history.Stable || side.Role == history.Deployed),
 			"version line":          -is(side.Role == history.Versioned),
-			"ahead":                 -is(side.State == history.Ahead),
-			"nominated":             nominated,
-			"may be a long topic":   -is(unusual && nominated == 0),
-			"for breaking changes":  -f.states(stated.BreakingBranch, side.Name),
-			"stale":                 stale(side),
+			"ahead":                 -is(side.State == history.Ahead) * history.Saturating(taken[main.Name], 1),
+			"may be a long topic":   -is(side.Role == history.Standing && kind == "" && !nominated),
 		}))
 	}
 	return rows
@@ -98,10 +118,9 @@ func (f Facts) rows(evidenceOn func(history.Side) Evidence) []Row {
 // shareOf compares the changes of some sort that a branch took first with those that the trunk took.
 func (f Facts) shareOf(branch string, ofSort func(history.Landing) bool) float64 {
 	weights := map[string]float64{}
-	for i := range f.Changes {
-		l := &f.Changes[i]
-		if (l.Branch == branch || l.Branch == f.Work) && !l.Copy && f.Age(l.At) <= history.Year && ofSort(*l) {
-			weights[l.Branch] += f.Weigh(f.Changes[i : i+1])
+	for l := range f.firstHand {
+		if (l.Branch == branch || l.Branch == f.Work) && f.Age(l.At) <= history.Year && ofSort(*l) {
+			weights[l.Branch] += history.Fade(f.Age(l.At), history.HalfLife)
 		}
 	}
 	return share(weights[branch], weights[f.Work])
@@ -114,69 +133,93 @@ func mayLead(side history.Side) bool {
 }
 
 func (f Facts) forFeatures(side history.Side) Evidence {
-	if !mayLead(side) {
+	divided := f.divides(side.Name, "")
+	if !mayLead(side) && (!divided || side.State != 0 || side.Idle > history.HalfYear) {
 		return nil
 	}
+	taken := f.shareOf(side.Name, history.Landing.IsFeature)
+	onTrunk := history.Count(f.ChangesOn(f.Work, history.Recently), history.Landing.IsFeature)
+	// Beside a mainline, a branch for the next minor version is more often cut to release it.
+	staysOpen := f.Role(f.Work) == history.Versioned || side.Role == history.Standing
 	return Evidence{
-		"share of features":     f.shareOf(side.Name, history.Landing.IsFeature),
-		"takes the trunk":       history.Saturating(side.TakesWork, 1),
-		"next minor":            is(f.isNextMinor(side.Name)),
-		"next major":            -is(f.isNextMajor(side.Name) || side.Previews),
-		"for one release":       -is(!history.IsSeries(side.Name)),
-		"trunk is a patch line": is(len(gitnames.VersionIn(f.Work)) > 0 && !f.IsUnreleased(f.Work)),
-		"nominated":             f.states(stated.WorkBranch, side.Name),
-		"trunk nominated":       -f.states(stated.WorkBranch, f.Work),
-		"stale":                 stale(side),
+		"share of features":    taken,
+		"trunk takes features": -history.Saturating(onTrunk, history.Several) * (1 - taken),
+		"takes the trunk":      history.Saturating(side.TakesWork, 1),
+		"next minor":           is(f.isNextMinor(side.Name) && staysOpen),
+		"next major":           -is(f.isNextMajor(side.Name) || side.Previews),
+		"for one release":      -is(!history.IsSeries(side.Name)),
+		"nominated":            f.states(stated.WorkBranch, side.Name),
+		"trunk nominated":      -f.states(stated.WorkBranch, f.Work) * is(!divided),
+		"stale":                stale(side),
 	}
 }
 
 func (f Facts) forBreakingChanges(side history.Side) Evidence {
-	if !mayLead(side) {
+	nominated := f.states(stated.BreakingBranch, side.Name)
+	longTopic := side.Role == history.Standing && side.State == 0 && gitnames.NamedFor(side.Name) == ""
+	if !mayLead(side) || longTopic && nominated == 0 {
 		return nil
 	}
-	nominated := f.states(stated.BreakingBranch, side.Name)
 	reviewed := slices.ContainsFunc(side.Own, func(l history.Landing) bool { return l.Route == history.PullRequest })
 	return Evidence{
-		"not ahead":     -is(side.State != history.Ahead),
+		"ahead":         is(side.State == history.Ahead),
+		"named next":    is(gitnames.NamesLaterVersion(side.Name)),
 		"not in use":    -is(side.Contained || !reviewed && side.TakesWork == 0 && nominated == 0),
-		"next major":    is(f.isNextMajor(side.Name) || side.Role == history.Mainline),
+		"next major":    is(f.isNextMajor(side.Name) || side.Previews || side.Role == history.Mainline),
 		"next minor":    -is(f.isNextMinor(side.Name)),
 		"released":      -is(!f.FirstReleaseOf(side.Name).IsZero()),
-		"pre-releases":  is(side.Previews),
 		"for a release": -is(gitnames.IsReleaseBranch(side.Name) || !history.IsSeries(side.Name)),
 		"nominated":     nominated,
 	}
 }
 
-func (f Facts) forFixes(side history.Side) Evidence {
-	named := gitnames.NamedFor(side.Name) == "fix"
-	// On the way to production, a release's branch takes fixes and is merged back, but only until it is released.
-	onTheWay := side.Role == history.Staging ||
+func isKeptSeries(side history.Side) bool {
+	return side.State == history.Maintained && history.IsSeries(side.Name)
+}
+
+// isOnTheWay recognises a stage before production, or a release's branch there. It takes fixes and is merged back,
+// but only until it is released.
+func (f Facts) isOnTheWay(side history.Side) bool {
+	return side.Role == history.Staging ||
 		side.Role == history.Versioned && f.Role(f.Work) == history.Integration && f.hasProduction()
-	if side.State == history.Ahead || side.State == history.Ended || onTheWay {
+}
+
+func (f Facts) forFixes(side history.Side) Evidence {
+	if side.State == history.Ahead || side.State == history.Ended || f.isOnTheWay(side) {
 		return nil
 	}
-	merges, copies := f.Merges(side.Name, f.Work, history.HalfYear), history.Count(side.Own, history.Landing.IsCopy)
+	named, mainline := gitnames.NamedFor(side.Name) == "fix", side.Role == history.Mainline
+	merges := f.Merges(side.Name, f.Work, history.HalfYear)
+	copied, mergedUp := f.Travel()
+	fixes := math.Sqrt(f.shareOf(side.Name, history.Landing.IsFix))
 	return Evidence{
-		"share of fixes":      math.Sqrt(f.shareOf(side.Name, history.Landing.IsFix)),
+		"nominated":           is(f.divides(f.Work, side.Name)),
+		"fixes merged upward": fixes * history.Saturating(merges, history.Several),
 		"share of changes":    math.Sqrt(f.shareOf(side.Name, func(history.Landing) bool { return true })),
-		"merged upward":       history.Saturating(merges, history.Several),
+		"fixes are copied":    -share(len(copied), len(mergedUp)),
 		"never merged":        -is(merges == 0 && len(side.Own) > 0),
-		"copies":              -share(copies, len(side.Own)-copies),
 		"current release":     is(side.Name == f.currentReleaseLine()),
 		"trunk is unreleased": is(side.Name == f.currentReleaseLine() && f.IsUnreleased(f.Work)),
 		"named for fixes":     is(named),
-		"no series":           -is(!named && (side.State != history.Maintained || !history.IsSeries(side.Name))),
-		"nominated":           f.states(stated.FixBranch, side.Name),
-		"trunk nominated":     -f.states(stated.FixBranch, f.Work),
+		"no series":           -is(!named && !mainline && !isKeptSeries(side)),
+		"mainline":            -is(mainline),
 		"stale":               stale(side),
 	}
 }
 
-// Hotfixes lists the fixes that a branch took first and that call themselves hotfixes, newest first.
+// Hotfixes lists the changes that call themselves hotfixes and that started from a branch, newest first.
+// One that is named for a version is a release of its own, so it started from production wherever it is seen to land.
 func (f Facts) Hotfixes(branch string) []history.Landing {
-	return history.Where(f.On(branch, math.MaxInt64, f.Landings), func(l history.Landing) bool {
-		return l.IsHotfix() && l.AlsoOn == "" && (!l.IsTransfer() || gitnames.IsHotfixBranch(l.Head))
+	counted := map[string]bool{}
+	return history.Where(f.Landings, func(l history.Landing) bool {
+		named := gitnames.IsHotfixBranch(l.Head)
+		if named && gitnames.KindOf(l.Head) == gitnames.Version {
+			isNew := !counted[l.Head]
+			counted[l.Head] = true
+			return isNew && branch != f.Work
+		}
+		return named && l.AlsoOn == branch ||
+			l.Branch == branch && l.AlsoOn == "" && (named || l.IsHotfix() && !l.IsTransfer())
 	})
 }
 
@@ -196,22 +239,24 @@ func (f Facts) forHotfixes(side history.Side) Evidence {
 	if !f.isProduction(side) {
 		return nil
 	}
-	fixes := history.Count(f.ChangesOn(side.Name, history.Year), func(l history.Landing) bool {
-		return l.Route == history.PullRequest && l.IsFix() && !l.Copy && l.AlsoOn == ""
-	})
+	weigh := func(branch string) (weight float64) {
+		for _, hotfix := range f.Hotfixes(branch) {
+			weight += history.Fade(f.Age(hotfix.At), history.Year)
+		}
+		return weight
+	}
 	left := history.Count(f.Sides, func(s history.Side) bool {
 		return gitnames.IsHotfixBranch(s.Name) && s.Idle <= history.TwoYears
 	})
-	byReleaseBranch := func(l history.Landing) bool { return gitnames.IsReleaseBranch(l.Head) }
-	lately := func(branch string) int { return len(f.On(branch, history.Year, f.Hotfixes(branch))) }
+	taken := weigh(side.Name) + float64(left)
+	names := history.Count(f.Landings, func(l history.Landing) bool { return gitnames.IsHotfixBranch(l.Head) })
+	// Words about hotfixes say nothing for a route that the team's own hotfixes pass by.
+	open := is(taken > 0 || weigh(f.Work) < 2)
 	return Evidence{
-		"hotfixes":          history.Saturating(len(f.Hotfixes(side.Name)), 1),
-		"recent hotfixes":   history.Saturating(lately(side.Name), 1),
-		"hotfixes on trunk": -history.Saturating(max(0, lately(f.Work)-lately(side.Name)), 1),
-		"hotfix branches":   history.Saturating(left, 1),
-		DirectFixes:         history.Saturating(fixes, history.Several),
-		"release branches":  is(slices.ContainsFunc(f.On(side.Name, history.Year, f.Transfers), byReleaseBranch)),
-		"stated":            max(f.states(stated.HotfixBase, side.Name), f.states(stated.HotfixName, "")),
-		"stale":             stale(side),
+		"hotfixes":     history.Saturating(taken, 0.5),
+		"hotfix names": open * history.Saturating(names, 1),
+		"stated":       open * f.states(stated.HotfixBase, side.Name),
+		"name stated":  open * f.states(stated.HotfixName, ""),
+		"dead":         -is(side.Idle > history.Year),
 	}
 }

@@ -27,7 +27,7 @@ func (f Facts) Travel() (copied, mergedUp []history.Landing) {
 	return copied, mergedUp
 }
 
-// methodRows has a row for each way in which fixes can travel, if there is any line for them to travel to.
+// methodRows has a row for copying and one for merging, if there is any line for fixes to travel to.
 func (f Facts) methodRows(bases Rankings) []Row {
 	rows := []Row{{Evidence: Evidence{Usual: 1, "production": is(f.hasProduction())}}}
 	upward := max(f.Merges(bases.Best(stated.FixBranch), f.Work, history.Year),
@@ -36,27 +36,34 @@ func (f Facts) methodRows(bases Rankings) []Row {
 	if upward == 0 && !slices.ContainsFunc(f.Sides, func(s history.Side) bool { return s.State != 0 }) {
 		return rows
 	}
+	intoLater, fromEarlier, apart := 0, 0, 0.0
+	for _, line := range f.Sides {
+		if line.State == history.Ahead && !f.isOnTheWay(line) {
+			intoLater = max(intoLater, line.TakesWork)
+		} else if line.State == history.Maintained && !f.isOnTheWay(line) {
+			merges := f.Merges(line.Name, f.Work, history.Year)
+			fromEarlier = max(fromEarlier, merges)
+			apart = max(apart, is(merges == 0 && isKeptSeries(line) && line.Releases > 0)*(1+stale(line)))
+		}
+	}
 	copied, mergedUp := f.Travel()
-	byBot := history.Count(copied, history.Landing.PickedByBot)
-	copies, shareOfCopies := history.Saturating(len(copied), 2), share(f.Weigh(copied), f.Weigh(mergedUp))
+	// People pick what a bot cannot, so their copies do not speak against a bot that is set up.
+	copying, byBot := vcsconfig.CherryPick, history.Count(copied, history.Landing.PickedByBot)
+	botStated := f.states(stated.BackportMethod, vcsconfig.BackportBot)
+	if botStated > 0 || byBot >= history.Several && 2*byBot > len(copied) {
+		copying = vcsconfig.BackportBot
+	}
 	return append(rows,
-		Row{Value: vcsconfig.CherryPick, Evidence: Evidence{
-			"copies":           copies,
-			"share of copies":  shareOfCopies,
-			"picked by people": share(len(copied)-byBot, byBot),
-		}},
-		Row{Value: vcsconfig.BackportBot, Evidence: Evidence{
-			"copies":          copies,
-			"share of copies": shareOfCopies,
-			"picked by a bot": share(byBot, len(copied)-byBot),
-			"needs a bot":     -1,
-			"a bot is stated": f.states(stated.BackportMethod, vcsconfig.BackportBot),
+		Row{Value: copying, Evidence: Evidence{
+			"copies":          history.Saturating(len(copied), 2),
+			"released apart":  apart,
+			"a bot is stated": botStated,
 		}},
 		Row{Value: vcsconfig.MergeUp, Evidence: Evidence{
-			"merged changes":     history.Saturating(len(mergedUp), history.Several),
-			"share of merges":    share(f.Weigh(mergedUp), f.Weigh(copied)),
-			"bases are merged":   history.Saturating(upward, 1),
-			"beside integration": -is(f.Role(f.Work) == history.Integration && upward == 0),
-			"merging is stated":  f.states(stated.BackportMethod, vcsconfig.MergeUp),
+			"share of merges":   share(f.Weigh(mergedUp), f.Weigh(copied)),
+			"bases are merged":  history.Saturating(upward, 1),
+			"into later lines":  history.Saturating(intoLater, 1),
+			"from older lines":  history.Saturating(fromEarlier, 2),
+			"merging is stated": f.states(stated.BackportMethod, vcsconfig.MergeUp),
 		}})
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/branchwise/branchwise/internal/copies"
+	"github.com/branchwise/branchwise/internal/gitnames"
 	"github.com/branchwise/branchwise/internal/snapshot"
 )
 
@@ -66,7 +67,7 @@ func (h *History) followBranches() {
 func (h *History) sortBranches() {
 	rank := func(b *branch) int {
 		switch {
-		case b.role == Integration:
+		case b.role == Integration, b.role == Standing && gitnames.NamedFor(b.Name) != "":
 			return 0
 		case b.Name == h.Snapshot.DefaultBranch && b.role < Stable:
 			return 1

@@ -155,3 +155,17 @@ func TestOnlyAWholeFirstWordTellsAChangesKind(t *testing.T) {
 		assert.Equal(t, want, [2]bool{change.IsFeature(), change.IsFix()}, title)
 	}
 }
+
+func TestAnUnreleasedLineThatKeepsFeedingTheWorkBranchIsNotAhead(t *testing.T) {
+	t.Parallel()
+	p := newProject()
+	p.Tag("v4.0.0", "main")
+	p.Branch("5.0", "main")
+	for range 3 {
+		p.pulls(2, "5.0")
+		p.pulls(1, "main")
+		p.Merge("main", "5.0", "dev-1")
+	}
+	p.pulls(1, "5.0")
+	assert.Equal(t, history.Maintained, statesOf(history.Of(p.read(t)))["5.0"])
+}

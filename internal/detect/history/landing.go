@@ -128,7 +128,8 @@ func (h *History) collectLandings() {
 }
 
 func (h *History) add(l Landing) {
-	if l.From == "" && !l.FromFork && gitnames.IsReleaseBranch(l.Head) && !gitnames.IsHotfixBranch(l.Head) {
+	forRelease := gitnames.IsReleaseBranch(l.Head) || RoleOf(l.Head) == Versioned
+	if l.From == "" && !l.FromFork && forRelease && !gitnames.IsHotfixBranch(l.Head) {
 		l.From = l.Head
 	}
 	l.Routine = gitnames.IsRoutine(l.Title)

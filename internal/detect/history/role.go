@@ -119,7 +119,7 @@ func (h *History) roleByLandings(b *branch, nominated bool) Role {
 			copies++
 		case l.Route == PullRequest && l.IsTransfer():
 			promotions++
-		case l.Route == PullRequest && h.Landings[0].At.Sub(l.At) < Lately:
+		case l.Route == PullRequest && !l.ByBot && h.Landings[0].At.Sub(l.At) < Lately:
 			pulls++
 		}
 	}

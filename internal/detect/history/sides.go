@@ -114,16 +114,17 @@ func (h *History) isAhead(side Side, mergedBack bool) bool {
 	switch {
 	case side.Previews:
 		return true
-	case side.Contained && mergedBack:
+	case mergedBack && (side.Contained || !takesWork && h.Merges(side.Name, h.Work, HalfYear) >= Several):
 		return false
 	case side.Role == Versioned && work == Versioned && len(gitnames.VersionIn(side.Name)) > 0:
 		return gitnames.CompareLines(side.Name, h.Work) > 0 && (takesWork || h.IsUnreleased(side.Name))
 	case side.Role == Versioned: // One that takes copies was cut for a release, and the work branch has gone on.
-		return h.IsUnreleased(side.Name) && side.Releases == 0 && 2*Count(side.Own, Landing.IsCopy) <= len(side.Own)
+		return h.IsUnreleased(side.Name) && (takesWork || side.Releases == 0) && 2*Count(side.Own, Landing.IsCopy) <= len(side.Own)
 	case side.Role == Mainline && side.Name != h.Snapshot.DefaultBranch:
 		return work == Stable && takesWork || work == Versioned && (takesWork || len(side.Own) >= Several)
 	case side.Role == Integration:
-		return takesWork && !mergedBack && len(side.Own) >= Several && gitnames.NamesLaterVersion(side.Name)
+		return takesWork && !mergedBack && len(side.Own) >= Several &&
+			(work == Versioned || gitnames.NamesLaterVersion(side.Name))
 	}
 	return takesWork && slices.Contains([]string{"feature", "breaking"}, gitnames.NamedFor(side.Name))
 }
