@@ -115,6 +115,9 @@ func (e *treeEntry) Oid() objectID { return objectID(e.of.ID) }
 func (e *treeEntry) Size() int32   { return int32(len(e.at.content())) }
 func (e *treeEntry) Name() string  { return e.of.Name }
 
+// Type is read by the first release, which the upgrade test runs.
+func (e *treeEntry) Type() string { return e.of.Kind.String() }
+
 func (e *treeEntry) Object() *gitObject {
 	switch id := objectID(e.of.ID); e.of.Kind {
 	case plumbing.TreeObject:
